@@ -1,0 +1,1 @@
+"""A name in, candidates out: look-up in tables, and a character model for the rest."""

@@ -1,0 +1,65 @@
+"""The name model's vocabulary: characters in, and characters or subwords out."""
+
+from __future__ import annotations
+
+import io
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
+
+from ne_translator.engine import EOS, UNK
+from ne_translator.names import Name, lookup_key
+
+Units = Literal["char", "subword"]
+_FIRST_ID = max(UNK, EOS) + 1
+_SUBWORDS = 4000
+
+
+class Vocabulary:
+    def __init__(self, units: list[str]) -> None:
+        self._units = units
+        self._ids = {unit: id for id, unit in enumerate(units, _FIRST_ID)}
+
+    @classmethod
+    def load(cls, folder: Path) -> Vocabulary:
+        return cls(json.loads((folder / "units.json").read_bytes()))
+
+    def save(self, folder: Path) -> None:
+        (folder / "units.json").write_text(json.dumps(self._units))
+
+    def __len__(self) -> int:
+        return _FIRST_ID + len(self._units)
+
+    def encode(self, units: Sequence[str]) -> list[int]:
+        return [self._ids.get(unit, UNK) for unit in units]
+
+    def decode(self, ids: Sequence[int]) -> str:
+        return "".join(self._units[id - _FIRST_ID] for id in ids).strip()
+
+
+def source_units(name: str) -> Sequence[str]:
+    return lookup_key(name)
+
+
+def target_units(names: Sequence[Name], units: Units) -> list[Sequence[str]]:
+    """Cut each name's target. Subwords are learned from these same targets."""
+    targets = [name.target for name in names]
+    if units == "char":
+        return list(targets)
+    model = io.BytesIO()
+    SentencePieceTrainer.train(
+        sentence_iterator=iter(targets),
+        model_writer=model,
+        model_type="bpe",
+        vocab_size=_SUBWORDS + len(set().union(*targets)),
+        hard_vocab_limit=False,
+        character_coverage=1.0,
+        normalization_rule_name="identity",
+        num_threads=1,
+        minloglevel=2,
+    )
+    cut = SentencePieceProcessor(model_proto=model.getvalue()).encode(targets, out_type=str)
+    return [[piece.replace("▁", " ") for piece in pieces] for pieces in cut]

@@ -1,0 +1,45 @@
+"""Get names right in machine translation: train entity-aware systems and compare them.
+
+The public functions load on first use, so that importing neint is instant.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from neint.errors import RunError, UserError
+
+if TYPE_CHECKING:
+    from neint.experiment.alignment import align
+    from neint.experiment.run import bounds, compare, resume
+    from neint.system.annotation import annotate
+    from neint.system.name_model import evaluate_name_model, train_name_model, translate_names
+    from neint.system.translator import Translator
+
+__all__ = [
+    "RunError",
+    "Translator",
+    "UserError",
+    "align",
+    "annotate",
+    "bounds",
+    "compare",
+    "evaluate_name_model",
+    "resume",
+    "train_name_model",
+    "translate_names",
+]
+
+_HOMES = {
+    "experiment.alignment": ["align"],
+    "experiment.run": ["bounds", "compare", "resume"],
+    "system.annotation": ["annotate"],
+    "system.name_model": ["evaluate_name_model", "train_name_model", "translate_names"],
+    "system.translator": ["Translator"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"neint.{module}"), name)
+    raise AttributeError(f"module 'neint' has no attribute '{name}'")

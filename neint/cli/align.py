@@ -1,0 +1,39 @@
+from typing import Any
+
+import click
+
+import neint
+from neint.cli import options
+
+
+@click.command()
+@click.argument("source", type=options.FILE)
+@click.argument("target", type=options.FILE)
+@options.pair(required=True)
+@click.option("--tokenized", is_flag=True, help="Split on spaces, and change nothing else.")
+@click.option("--links", type=options.FILE, help="Write Pharaoh links here.")
+@click.option("--words", type=options.FILE, help="Write the words that the links count here.")
+@click.option("--lexicon", type=options.FILE, help="Tag both sides, and write the name pairs here.")
+@options.ner
+@options.encoding()
+def align(
+    links: str | None, words: str | None, lexicon: str | None, ner: str | None, **flags: Any
+) -> None:
+    """Link the words of parallel text, and learn a lexicon of its names.
+
+    With no output named, the links go to standard output.
+    """
+    from neint.corpus.lines import STANDARD_STREAM, write_lines
+    from neint.corpus.names import save_names
+    from neint.progress import bar
+
+    with bar("align") as progress:
+        alignment = neint.align(**flags, progress=progress)
+    if links or not (words or lexicon):
+        write_lines(links or STANDARD_STREAM, alignment.links.pharaoh())
+    if words:
+        write_lines(words, alignment.bitext())
+    if lexicon:
+        with bar("tag") as progress:
+            entries = alignment.lexicon(ner=ner, progress=progress)
+        save_names(lexicon, entries)

@@ -1,0 +1,76 @@
+import json
+from typing import Any
+
+import click
+
+import neint
+from neint.cli import options
+
+
+@click.group("ne-translator")
+def ne_translator() -> None:
+    """Train and use the name transliterator on its own."""
+
+
+@ne_translator.command()
+@click.argument("pairs", type=options.FILE)
+@options.pair(required=True)
+@click.option("--out", type=options.FOLDER, required=True, metavar="MODEL", help="A new folder.")
+@click.option("--dev", type=options.FILE, metavar="PAIRS", help="By default, split off PAIRS.")
+@click.option("--units", type=click.Choice(["char", "subword"]), default="char", help="To write.")
+@click.option("--types", default="", metavar="LIST", help="Train on these types only, as in PER.")
+@options.engine(default="torch")
+@options.size
+@options.updates
+@options.device()
+@options.encoding()
+def train(types: str, **flags: Any) -> None:
+    """Train a character model on a name list."""
+    from neint.progress import bar, say
+
+    with bar("train") as progress:
+        history = neint.train_name_model(
+            **flags, types=types.replace(",", " ").split(), progress=progress
+        )
+    say(f"The model is in {flags['out']}, with a dev loss of {min(v.loss for v in history):.3f}.")
+
+
+@ne_translator.command()
+@click.argument("model", type=options.FOLDER)
+@options.input_argument
+@options.output
+@click.option(
+    "--nbest", type=options.COUNT, default=1, metavar="N", help="Candidates, tab-separated."
+)
+@options.dictionary
+@options.device()
+@options.encoding()
+def translate(model: str, input: str, output: str, **flags: Any) -> None:
+    """Translate one name a line."""
+    from neint.corpus.lines import read_lines, write_lines
+    from neint.progress import bar
+
+    with bar("translate") as progress:
+        names = read_lines(input, flags["encoding"])
+        found = neint.translate_names(model, names, **flags, progress=progress)
+    write_lines(output, ("\t".join(one.text for one in candidates) for candidates in found))
+
+
+@ne_translator.command()
+@click.argument("model", type=options.FOLDER)
+@click.argument("pairs", type=options.FILE)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@options.device()
+@options.encoding()
+def evaluate(model: str, pairs: str, as_json: bool, **flags: Any) -> None:
+    """Score a model on a name list: accuracy, mean character F-score and mean reciprocal rank."""
+    from neint.progress import bar
+    from neint.report.table import name_model_table
+    from neint.report.terminal import print_tables
+
+    with bar("translate") as progress:
+        scores = neint.evaluate_name_model(model, pairs, **flags, progress=progress)
+    if as_json:
+        click.echo(json.dumps(scores))
+    else:
+        print_tables([name_model_table(model, pairs, scores)])

@@ -1,0 +1,53 @@
+"""Arguments and options that several commands share."""
+
+from functools import partial
+
+import click
+
+FILE = click.Path(dir_okay=False)
+FOLDER = click.Path(file_okay=False)
+COUNT = click.IntRange(min=1)
+
+input_argument = click.argument(
+    "input", type=click.Path(dir_okay=False, allow_dash=True), default="-"
+)
+output = click.option(
+    "-o", "--output", type=FILE, default="-", help="Write here, not to standard output."
+)
+pair = partial(click.option, "--pair", metavar="SRC-TGT", help="The languages, as in en-de.")
+encoding = partial(
+    click.option,
+    "--encoding",
+    metavar="NAME",
+    default="utf-8",
+    help="Of input without a byte order mark, if not UTF-8.",
+)
+device = partial(
+    click.option,
+    "--device",
+    type=click.Choice(["auto", "cpu", "cuda"], case_sensitive=False),
+    default="auto",
+    help="By default, the GPU if there is one.",
+)
+ner = click.option(
+    "--ner",
+    metavar="NAME",
+    help="Taggers: sm, md (the default), lg, jieba, or spaCy pipelines by name.",
+)
+dictionary = click.option("--dictionary", type=FILE, help="Translations of names, to be obeyed.")
+size = click.option(
+    "--size",
+    type=click.Choice(["tiny", "small", "base"], case_sensitive=False),
+    help="By default, picked from the device and the data.",
+)
+updates = click.option(
+    "--updates", type=COUNT, metavar="N", help="By default, picked from the data."
+)
+engine = partial(click.option, "--engine", metavar="NAME", help="What trains the models: torch.")
+until = click.option(
+    "--until",
+    metavar="STEP",
+    help="Stop after: read, tag, subwords, align, encode, name-model, train, decode, restore, "
+    "score or report.",
+)
+dry_run = click.option("--dry-run", is_flag=True, help="List the steps that would run.")

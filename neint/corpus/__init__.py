@@ -1,0 +1,1 @@
+"""All reading of users' files, and the demo corpus."""

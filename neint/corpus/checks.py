@@ -1,0 +1,94 @@
+"""Refuses text that is not what the user says it is, before any work is spent on it."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import NamedTuple
+
+from neint.errors import UserError
+from neint.text.languages import Pair, is_written_in, language_name
+
+_SAMPLE = 500
+_ENOUGH_TO_JUDGE = 10
+
+
+class Survey(NamedTuple):
+    """What one pass over a file's lines shows."""
+
+    name: str
+    lines: int
+    size: int
+    """Bytes of UTF-8."""
+    digest: str
+    """Of the text, however the file encodes or compresses it."""
+    sample: list[str]
+    """Lines from all over the file."""
+
+
+def survey(name: object, lines: Iterable[str]) -> Survey:
+    digest, size, count, stride = sha256(), 0, 0, 1
+    sample: list[str] = []
+    for line in lines:
+        digest.update(data := f"{line}\n".encode())
+        if count % stride == 0:
+            sample.append(line)
+            if len(sample) == 2 * _SAMPLE:
+                sample, stride = sample[::2], 2 * stride
+        size += len(data)
+        count += 1
+    return Survey(str(name), count, size, digest.hexdigest(), sample)
+
+
+def check_language(text: Survey, language: str) -> None:
+    if not _in_script(text, language):
+        raise UserError(
+            f"{text.name} does not look like {language_name(language)}: most of its lines have no "
+            "letter of that script. Check the language and the order of the files."
+        )
+
+
+def check_lengths(first: Survey, second: Survey) -> None:
+    if first.lines != second.lines:
+        raise UserError(
+            f"{first.name} has {first.lines:,} lines but {second.name} has {second.lines:,}. "
+            "Parallel files need a line each for every sentence."
+        )
+
+
+def check_parallel(source: Survey, target: Survey, pair: Pair) -> None:
+    check_lengths(source, target)
+    if not source.lines:
+        raise UserError(f"{source.name} and {target.name} are empty.")
+    check_direction(source, target, pair)
+
+
+def check_direction(source: Survey, target: Survey, pair: Pair) -> None:
+    if _looks_swapped(source, target, pair):
+        raise UserError(
+            f"Source and target look swapped: {source.name} reads as {language_name(pair.target)} "
+            f"and {target.name} as {language_name(pair.source)}, but the pair is {pair}."
+        )
+    check_language(source, pair.source)
+    check_language(target, pair.target)
+
+
+def _in_script(text: Survey, language: str) -> bool:
+    worded = [line for line in text.sample if any(map(str.isalpha, line))]
+    matching = sum(is_written_in(line, language) for line in worded)
+    return len(worded) < _ENOUGH_TO_JUDGE or matching > len(worded) / 4
+
+
+def _looks_swapped(source: Survey, target: Survey, pair: Pair) -> bool:
+    if pair.source == pair.target:
+        return False
+    if not pair.shares_script:
+        as_given = _in_script(source, pair.source) and _in_script(target, pair.target)
+        return not as_given and _in_script(source, pair.target) and _in_script(target, pair.source)
+    if any(
+        sum(line.count(" ") > 3 for line in side.sample) < _ENOUGH_TO_JUDGE
+        for side in (source, target)
+    ):
+        return False  # names and phrases do not give their language away
+    from py3langid import classify
+
+    found = [classify("\n".join(side.sample)[:20_000])[0] for side in (target, source)]
+    return found == list(pair)

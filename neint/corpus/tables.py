@@ -1,0 +1,61 @@
+"""Rows of cells from a spreadsheet, or from text separated by tabs, semicolons or commas."""
+
+import csv
+from collections.abc import Iterator
+from typing import NamedTuple
+from zipfile import BadZipFile
+
+from neint.corpus.lines import StrPath
+from neint.errors import UserError
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def spreadsheet_rows(path: StrPath) -> list[Row]:
+    """The first sheet of an `.xlsx` file."""
+    from openpyxl import load_workbook
+
+    try:
+        sheet = load_workbook(path, data_only=True).worksheets[0]
+    except (OSError, BadZipFile, KeyError) as error:
+        raise UserError(f"Cannot read {path} as a spreadsheet: {error}.") from error
+    return [
+        Row(line, ["" if value is None else str(value) for value in values])
+        for line, values in enumerate(sheet.iter_rows(values_only=True), 1)
+    ]
+
+
+def delimited_rows(name: StrPath, lines: list[str]) -> list[Row]:
+    """Split on the separator that the most lines have. A tab anywhere between cells settles it."""
+    if any("\t" in line.strip() for line in lines):
+        return [
+            Row(number, [unquoted(cell) for cell in line.split("\t")])
+            for number, line in enumerate(lines, 1)
+        ]
+    separator = max(";,", key=lambda mark: sum(mark in line for line in lines))
+    return list(_csv_rows(name, lines, separator))
+
+
+def unquoted(cell: str) -> str:
+    """Tab-separated files are seldom quoted, so a quote counts only around a whole cell."""
+    text = cell.strip()
+    if len(text) > 1 and text[0] == text[-1] == '"' and '"' not in text[1:-1].replace('""', ""):
+        return text[1:-1].replace('""', '"')
+    return cell
+
+
+def quoted(cell: str) -> str:
+    """The cell as `unquoted` and spreadsheets read it back unchanged."""
+    return '"' + cell.replace('"', '""') + '"' if cell.startswith('"') else cell
+
+
+def _csv_rows(name: StrPath, lines: list[str], separator: str) -> Iterator[Row]:
+    # Row by row, so that a stray quote cannot swallow the rows after it.
+    for number, line in enumerate(lines, 1):
+        if line.count('"') % 2:
+            raise UserError(f"{name}, line {number}: a quote is not closed.")
+        text = line.replace("\r", " ")
+        yield Row(number, next(csv.reader([text], delimiter=separator, skipinitialspace=True)))

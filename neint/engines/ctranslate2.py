@@ -1,0 +1,61 @@
+"""Decodes an exported model on a CPU with CTranslate2. Starts without importing torch."""
+
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+
+from ne_translator.engine import EOS, UNK, Hypothesis, Progress, Sequences, no_progress
+from neint.engines.shape import Shape
+
+_SPECIAL = {UNK: "<unk>", EOS: "</s>"}
+_BATCH_TOKENS = 2048
+
+
+def spell(id: int) -> str:
+    """The token that stands for an id in CTranslate2's vocabularies."""
+    return _SPECIAL.get(id) or str(id)
+
+
+class CTranslate2Decoder:
+    def __init__(self, folder: Path, shape: Shape, *, threads: int) -> None:
+        self._shape = shape
+        # Whole batches on separate threads scale better than threads within a batch.
+        self._translator = ctranslate2.Translator(
+            str(folder), inter_threads=threads, intra_threads=1, max_queued_batches=-1
+        )
+
+    def decode(
+        self, sources: Sequences, *, beam: int, progress: Progress = no_progress
+    ) -> list[list[Hypothesis]]:
+        limits = self._shape.output_limits(sources)
+        pending = {}
+        for limit in np.unique(limits)[::-1]:
+            chosen = np.flatnonzero(limits == limit)
+            results = self._translator.translate_batch(
+                [self._tokens(sources[index].tolist()) for index in chosen],
+                beam_size=beam,
+                num_hypotheses=beam,
+                max_batch_size=_BATCH_TOKENS // beam,
+                batch_type="tokens",
+                max_input_length=0,
+                min_decoding_length=0,
+                max_decoding_length=limit,
+                disable_unk=True,
+                return_scores=True,
+                asynchronous=True,
+            )
+            pending.update(zip(chosen, results, strict=True))
+        found = {}
+        for index, future in pending.items():
+            result = future.result()
+            found[index] = [
+                Hypothesis([int(token) for token in tokens if token != _SPECIAL[UNK]], score)
+                for tokens, score in zip(result.hypotheses, result.scores, strict=True)
+            ]
+            progress(len(found), len(sources))
+        return [found[index] for index in range(len(sources))]
+
+    def _tokens(self, rows: list[list[int]]) -> list[str]:
+        end = [EOS] + [0] * len(self._shape.factors.sizes)
+        return ["￨".join([spell(id), *map(str, factors)]) for id, *factors in [*rows, end]]

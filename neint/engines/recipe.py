@@ -1,0 +1,49 @@
+"""A model's size and training schedule, in terms that every engine understands."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
+
+FACTOR_WIDTH = 8
+"""The dimensions that a concatenated factor takes from the word embedding."""
+
+
+class Recipe(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    encoder_layers: PositiveInt
+    decoder_layers: PositiveInt
+    width: int = Field(ge=32, multiple_of=2)
+    feed_forward: PositiveInt
+    heads: PositiveInt
+    batch_tokens: PositiveInt
+    """Target tokens in an update, padding not counted."""
+    updates: PositiveInt = 1
+    optimizer: Literal["adamw", "muon"] = "adamw"
+    learning_rate: PositiveFloat
+    """The peak, reached after the warm-up. It then falls linearly to zero."""
+    warmup: float = Field(default=0.12, ge=0, lt=1)
+    """The warm-up's share of the updates."""
+    weight_decay: float = Field(default=0.05, ge=0)
+    dropout: float = Field(ge=0, lt=1)
+    """On embeddings and residual branches."""
+    inner_dropout: float = Field(ge=0, lt=1)
+    """On attention weights and inside feed-forward blocks."""
+    label_smoothing: float = Field(default=0.1, ge=0, lt=1)
+    validate_every: PositiveInt | None = None
+    """Updates between validations. By default about twenty fit in a training."""
+    patience: PositiveInt = 8
+    """Stop after this many validations without a better dev loss."""
+
+    @model_validator(mode="after")
+    def _heads_divide_width(self) -> Self:
+        if self.width % self.heads:
+            raise ValueError(f"width {self.width} is not a multiple of {self.heads} heads")
+        return self
+
+    def learning_rate_at(self, update: int) -> float:
+        """The rate for an update, counted from 0."""
+        warmup = max(1, round(self.warmup * self.updates))
+        rising = (update + 1) / warmup
+        falling = (self.updates - update) / max(1, self.updates - warmup)
+        return self.learning_rate * min(rising, falling)

@@ -1,0 +1,68 @@
+"""Everything about a trained Transformer but its weights. Reading it needs no torch."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from ne_translator.engine import EOS, UNK, Factors, Sequences, Task
+from neint.engines.recipe import Recipe
+
+MAX_POSITIONS = 1024
+_SPARE_TOKENS = 10
+
+
+class Shape(BaseModel):
+    recipe: Recipe
+    vocabulary_size: int
+    factors: Factors
+    outputs: list[int]
+    """The ids that the model can write, ascending: UNK, EOS and those in the training targets.
+
+    Leaving out the rest shrinks the output layer, which is most of a small model's work.
+    """
+    length_ratio: float
+    """Target tokens per source token that all but the oddest training pairs stay under."""
+
+    @classmethod
+    def for_task(cls, task: Task, recipe: Recipe) -> Self:
+        sources, targets = task.train
+        seen = np.bincount(targets.tokens[:, 0], minlength=task.vocabulary_size) > 0
+        seen[[UNK, EOS]] = True
+        ratios = (targets.lengths - _SPARE_TOKENS) / np.maximum(sources.lengths, 1)
+        return cls(
+            recipe=recipe,
+            vocabulary_size=task.vocabulary_size,
+            factors=task.factors,
+            outputs=np.flatnonzero(seen).tolist(),
+            length_ratio=max(1.5, float(np.quantile(ratios, 0.999))),
+        )
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls.model_validate_json((folder / "shape.json").read_bytes())
+
+    def save(self, folder: Path) -> None:
+        (folder / "shape.json").write_text(self.model_dump_json())
+
+    def output_limits(self, sources: Sequences) -> NDArray[np.int64]:
+        """The most tokens to write for each source, which must not depend on its batch.
+
+        Limits come in steps, so that a decoder with one limit to a batch still gets large ones.
+        """
+        rounded = -(-sources.lengths // 4) * 4
+        limits = (rounded * self.length_ratio).astype(np.int64) + _SPARE_TOKENS
+        return np.minimum(limits, MAX_POSITIONS)
+
+
+def batches_by_length(sources: Sequences, tokens: int) -> Iterator[NDArray[np.int64]]:
+    """Indices of sources of like length, longest first, about `tokens` padded tokens at a time."""
+    lengths = sources.lengths
+    order = np.argsort(-lengths, kind="stable")
+    while len(order):
+        count = max(1, tokens // (lengths[order[0]] + 1))
+        yield order[:count]
+        order = order[count:]

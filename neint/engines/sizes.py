@@ -1,0 +1,90 @@
+"""The named sizes of the sentence model and the name model, and how long each trains by default."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from neint.engines.hardware import Device
+from neint.engines.recipe import Recipe
+
+SizeName = Literal["tiny", "small", "base"]
+_MOST_PAIRS_FOR_SMALL = 1_500_000
+_FEWEST_UPDATES = 400
+
+
+class Size(NamedTuple):
+    recipe: Recipe
+    epochs: int
+    most_updates: int
+
+    def fit(self, target_tokens: float, overrides: Mapping[str, Any]) -> Recipe:
+        """The recipe for a corpus of about this many target tokens, with the user's changes."""
+        recipe = Recipe.model_validate(self.recipe.model_dump() | dict(overrides))
+        if "updates" in overrides:
+            return recipe
+        updates = round(self.epochs * target_tokens / recipe.batch_tokens / 100) * 100
+        bounded = min(max(updates, _FEWEST_UPDATES), self.most_updates)
+        return recipe.model_copy(update={"updates": bounded})
+
+
+def pick_size(device: Device, pairs: int) -> SizeName:
+    if device == "cpu":
+        return "tiny"
+    return "small" if pairs <= _MOST_PAIRS_FOR_SMALL else "base"
+
+
+_TINY = Recipe(
+    encoder_layers=2,
+    decoder_layers=1,
+    width=192,
+    feed_forward=512,
+    heads=6,
+    batch_tokens=2048,
+    optimizer="muon",
+    learning_rate=6e-3,
+    dropout=0,
+    inner_dropout=0,
+)
+_SMALL = Recipe(
+    encoder_layers=4,
+    decoder_layers=3,
+    width=512,
+    feed_forward=1024,
+    heads=8,
+    batch_tokens=9600,
+    learning_rate=2e-3,
+    dropout=0.25,
+    inner_dropout=0.1,
+)
+_BASE = Recipe(
+    encoder_layers=6,
+    decoder_layers=6,
+    width=512,
+    feed_forward=2048,
+    heads=8,
+    batch_tokens=4096,
+    learning_rate=7e-4,
+    warmup=0.05,
+    dropout=0.1,
+    inner_dropout=0.1,
+)
+
+SENTENCE_SIZES: dict[SizeName, Size] = {
+    "tiny": Size(_TINY, epochs=4, most_updates=4000),
+    "small": Size(_SMALL, epochs=10, most_updates=40_000),
+    "base": Size(_BASE, epochs=15, most_updates=200_000),
+}
+SUBWORDS: dict[SizeName, int] = {"tiny": 4000, "small": 12_000, "base": 32_000}
+SUBWORDS_WITH_HAN = 8000
+"""The fewest that leave room for words beside the thousands of Chinese or Korean characters."""
+
+_NAMES_TINY = _TINY.model_copy(
+    update={"decoder_layers": 2, "width": 128, "feed_forward": 384, "heads": 4}
+)
+_NAMES_SMALL = _SMALL.model_copy(
+    update={"decoder_layers": 4, "width": 256, "heads": 4, "batch_tokens": 8192, "dropout": 0.1}
+)
+NAME_SIZES: dict[SizeName, Size] = {
+    "tiny": Size(_NAMES_TINY, epochs=6, most_updates=4000),
+    "small": Size(_NAMES_SMALL, epochs=30, most_updates=20_000),
+    "base": Size(_BASE, epochs=30, most_updates=100_000),
+}

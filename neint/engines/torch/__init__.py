@@ -1,0 +1,72 @@
+"""neint's own engine. Its folder holds `shape.json`, `weights.safetensors` and `ctranslate2/`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ne_translator.engine import Decoder, Progress, Task, Validation, no_progress
+from neint.engines.hardware import Device, has_native_bf16
+from neint.engines.recipe import Recipe
+from neint.engines.shape import Shape
+from neint.errors import RunError
+
+if TYPE_CHECKING:
+    from neint.engines.torch.model import Transformer
+
+
+@dataclass(frozen=True)
+class TorchEngine:
+    recipe: Recipe
+    seed: int
+    device: Device
+    threads: int
+
+    def train(self, task: Task, folder: Path, progress: Progress = no_progress) -> list[Validation]:
+        import torch
+        from safetensors.torch import save
+
+        from neint.engines.torch.export import export
+        from neint.engines.torch.trainer import Trainer
+
+        torch.set_num_threads(self.threads)
+        folder.mkdir(parents=True, exist_ok=True)
+        shape = Shape.for_task(task, self.recipe)
+        checkpoint = folder / "checkpoint.safetensors"
+        try:
+            trainer = Trainer(task, shape, seed=self.seed, device=self.device)
+            trainer.train(checkpoint, progress)
+        except torch.OutOfMemoryError as error:
+            raise RunError(
+                f"The GPU ran out of memory. Set batch_tokens below {self.recipe.batch_tokens}, "
+                "or choose a smaller --size."
+            ) from error
+        shape.save(folder)
+        (folder / "weights.safetensors").write_bytes(save(trainer.best))
+        export(load_model(folder), shape, folder / "ctranslate2")
+        checkpoint.unlink(missing_ok=True)
+        return trainer.history
+
+    def load(self, folder: Path) -> Decoder:
+        shape = Shape.load(folder)
+        if self.device == "cpu":
+            from neint.engines.ctranslate2 import CTranslate2Decoder
+
+            return CTranslate2Decoder(folder / "ctranslate2", shape, threads=self.threads)
+
+        from neint.engines.torch.search import BeamSearch
+
+        model = load_model(folder).to(self.device)
+        return BeamSearch(model.bfloat16() if has_native_bf16(self.device) else model, shape)
+
+
+def load_model(folder: Path) -> Transformer:
+    """The trained network, in fp32 on the CPU."""
+    from safetensors.torch import load_file
+
+    from neint.engines.torch.model import Transformer
+
+    model = Transformer(Shape.load(folder))
+    model.load_state_dict(load_file(folder / "weights.safetensors"))
+    return model.eval()

@@ -1,0 +1,34 @@
+"""Replays a training step as one CUDA graph, which spares the launch of its thousand kernels."""
+
+from collections.abc import Callable
+
+import torch
+
+_WARM_UP_CALLS = 3
+
+
+class Replayed:
+    """Calls `step` a few times as it is, then records it and replays the record.
+
+    `step` must read its inputs from fixed tensors and never read a tensor's value on the host.
+    Every call does the step's work exactly once.
+    """
+
+    def __init__(self, step: Callable[[], None]) -> None:
+        self._step = step
+        self._calls = 0
+        self._stream = torch.cuda.Stream()
+        self._graph = torch.cuda.CUDAGraph()
+
+    def __call__(self) -> None:
+        self._calls += 1
+        if self._calls <= _WARM_UP_CALLS:  # libraries allocate their workspaces on first use
+            self._stream.wait_stream(torch.cuda.current_stream())
+            with torch.cuda.stream(self._stream):
+                self._step()
+            torch.cuda.current_stream().wait_stream(self._stream)
+            return
+        if self._calls == _WARM_UP_CALLS + 1:
+            with torch.cuda.graph(self._graph, stream=self._stream):  # records, but does not run
+                self._step()
+        self._graph.replay()

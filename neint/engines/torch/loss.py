@@ -1,0 +1,77 @@
+"""The loss of a packed batch, and its gradients."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from ne_translator.engine import EOS, UNK
+from neint.engines.shape import Shape
+from neint.engines.torch.model import Transformer, attention_mask
+from neint.engines.torch.packing import POSITION, SEGMENT, TOKEN
+
+_CPU_CHUNK = 512
+"""Tokens whose logits stay in a processor's cache between the passes over them."""
+
+
+class Loss:
+    def __init__(self, model: Transformer, shape: Shape) -> None:
+        self._model = model
+        self._smoothing = shape.recipe.label_smoothing
+        device = model.words.device
+        # Matrix units want a multiple of 64. The filler is UNK, which is never a label.
+        outputs = shape.outputs + [UNK] * (-len(shape.outputs) % 64)
+        self._outputs = torch.tensor(outputs, device=device)
+        self._labels = torch.zeros(shape.vocabulary_size, dtype=torch.long, device=device)
+        self._labels[shape.outputs] = torch.arange(len(shape.outputs), device=device)
+
+    def _forward(self, source: Tensor, target: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The decoder's N D states, the K D output layer, and N labels, 0 where none counts."""
+        model, dtype = self._model, self._model.words.dtype
+        in_source, in_target = source[..., SEGMENT], target[..., SEGMENT]
+        ids, positions = target[..., TOKEN], target[..., POSITION]
+
+        def same_sentence(queries: Tensor, keys: Tensor) -> Tensor:
+            return queries[:, :, None] == keys[:, None, :]
+
+        memories = model.encode(
+            source[..., TOKEN:],
+            source[..., POSITION],
+            attention_mask(same_sentence(in_source, in_source), dtype),
+        )
+        states, _ = model.decode(
+            torch.where(positions == 0, EOS, ids.roll(1, 1)),
+            positions,
+            attention_mask(same_sentence(in_target, in_target).tril(), dtype),
+            memories,
+            attention_mask(same_sentence(in_target, in_source), dtype),
+        )
+        layer = F.embedding(self._outputs, model.words)
+        return states.flatten(0, 1), layer, self._labels[ids.flatten()]
+
+    def total(self, source: Tensor, target: Tensor) -> Tensor:
+        """The batch's summed negative log-likelihood and its number of tokens, as a pair."""
+        states, layer, labels = self._forward(source, target)
+        nats = F.cross_entropy((states @ layer.T).float(), labels, ignore_index=0, reduction="sum")
+        return torch.stack([nats, labels.count_nonzero()])
+
+    def gradients(self, source: Tensor, target: Tensor) -> tuple[Tensor, ...]:
+        """Each parameter's gradient of the mean label-smoothed cross-entropy.
+
+        At the logits that gradient is the softmax less the smoothed label. Writing it down spares
+        autograd's several passes over the largest tensor of the step.
+        """
+        states, layer, labels = self._forward(source, target)
+        with torch.no_grad():
+            counted = (labels != 0)[:, None]
+            weights = (counted / counted.sum()).to(states.dtype)
+            of_states, of_layer = torch.empty_like(states), torch.zeros_like(layer)
+            step = _CPU_CHUNK if states.is_cpu else len(states)
+            for start in range(0, len(states), step):
+                chunk = slice(start, start + step)
+                error = (states[chunk] @ layer.T).softmax(-1).sub_(self._smoothing / len(layer))
+                label = labels[chunk, None]
+                error.scatter_(1, label, error.gather(1, label) - (1 - self._smoothing))
+                of_states[chunk] = (error @ layer) * weights[chunk]
+                of_layer.addmm_(error.T, states[chunk] * weights[chunk])
+        parameters = list(self._model.parameters())
+        return torch.autograd.grad([states, layer], parameters, [of_states, of_layer])

@@ -1,0 +1,92 @@
+"""Batched beam search with a key-value cache.
+
+It follows CTranslate2's rules for finishing and ranking, so that a model translates alike on a GPU
+and on a CPU. Shapes: B unfinished sentences, K beams, V outputs.
+"""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from ne_translator.engine import EOS, UNK, Hypothesis, Progress, Sequences, no_progress
+from neint.engines.shape import Shape, batches_by_length
+from neint.engines.torch.model import KeysValues, Transformer, attention_mask
+from neint.engines.torch.packing import POSITION, SEGMENT, TOKEN, one_to_a_row
+
+_BATCH_TOKENS = 100_000
+"""Source tokens times beams. A `base` model's cache then takes about 4 GB."""
+
+
+class BeamSearch:
+    def __init__(self, model: Transformer, shape: Shape) -> None:
+        self._model = model.eval()
+        self._shape = shape
+        self._outputs = torch.tensor(shape.outputs, device=model.words.device)
+
+    @torch.inference_mode()
+    def decode(
+        self, sources: Sequences, *, beam: int, progress: Progress = no_progress
+    ) -> list[list[Hypothesis]]:
+        limits = self._shape.output_limits(sources)
+        found: dict[int, list[Hypothesis]] = {}
+        for chosen in batches_by_length(sources, _BATCH_TOKENS // beam):
+            source = torch.from_numpy(one_to_a_row(sources, chosen)).to(self._outputs.device)
+            found.update(zip(chosen, self._search(source, limits[chosen], beam), strict=True))
+            progress(len(found), len(sources))
+        return [found[index] for index in range(len(sources))]
+
+    def _search(
+        self, source: Tensor, limits: NDArray[np.int64], beam: int
+    ) -> list[list[Hypothesis]]:
+        model, device = self._model, source.device
+        layer = model.words[self._outputs]
+        mask = attention_mask(source[:, None, :, SEGMENT] > 0, layer.dtype)
+        memories = model.encode(source[..., TOKEN:], source[..., POSITION], mask)
+        positions = torch.arange(int(limits.max()), device=device)
+
+        finished: list[list[Hypothesis]] = [[] for _ in source]
+        sentences = np.arange(len(source))  # B
+        written = torch.full((len(source) * beam, 1), EOS, device=device)  # B*K, steps + 1
+        scores = torch.full((len(source), beam), -torch.inf, device=device)  # B K
+        scores[:, 0] = 0  # the beams start out alike, so only one may grow
+        cache = None
+        for step in range(len(positions)):
+            states, cache = model.decode(
+                written[:, -1:], positions[step : step + 1], None, memories, mask, cache
+            )
+            logits = states[:, 0] @ layer.T  # B*K V
+            logits[:, UNK] = -torch.inf
+            totals = logits.log_softmax(-1, dtype=torch.float32) + scores.view(-1, 1)
+            # Twice the beam holds K candidates that go on, even if every beam ends here.
+            scores, best = totals.view(len(sentences), -1).topk(2 * beam)  # B 2K
+            ids = self._outputs[best % len(layer)]
+            first_rows = torch.arange(0, len(written), beam, device=device)[:, None]
+            parents = first_rows + best // len(layer)
+
+            at_limit = limits[sentences] == step + 1
+            rows, ranks = np.nonzero((ids[:, :beam] == EOS).cpu().numpy() | at_limit[:, None])
+            if len(rows):
+                ended = torch.cat([written[parents[rows, ranks], 1:], ids[rows, ranks, None]], 1)
+                for sentence, output, score in zip(
+                    sentences[rows], ended.tolist(), scores[rows, ranks].tolist(), strict=True
+                ):
+                    without_end = output[:-1] if output[-1] == EOS else output
+                    finished[sentence].append(Hypothesis(without_end, score / (step + 1)))
+
+            going_on = (ids == EOS).byte().argsort(dim=1, stable=True)[:, :beam]
+            scores, ids, parents = (x.gather(1, going_on) for x in (scores, ids, parents))
+            left = np.flatnonzero([len(finished[sentence]) < beam for sentence in sentences])
+            if len(left) == 0:
+                break
+            if len(left) < len(sentences):
+                sentences, kept = sentences[left], torch.from_numpy(left).to(device)
+                scores, ids, parents, mask = (x[kept] for x in (scores, ids, parents, mask))
+                memories = _select(memories, kept)
+            written = torch.cat([written[parents.flatten()], ids.view(-1, 1)], 1)
+            cache = _select(cache, parents.flatten())
+        return [sorted(found, key=lambda one: -one.score)[:beam] for found in finished]
+
+
+def _select(layers: list[KeysValues], rows: Tensor) -> list[KeysValues]:
+    return [KeysValues(keys[rows], values[rows]) for keys, values in layers]

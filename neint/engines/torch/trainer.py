@@ -1,0 +1,116 @@
+"""The training loop: updates, validation, early stopping and checkpoints."""
+
+import json
+import math
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+from safetensors import safe_open
+from safetensors.torch import save
+from torch import Tensor
+
+from ne_translator.engine import Progress, Task, Validation
+from neint.engines.hardware import Device, has_native_bf16, keep_freed_memory
+from neint.engines.shape import Shape
+from neint.engines.torch.graph import Replayed
+from neint.engines.torch.loss import Loss
+from neint.engines.torch.model import Transformer
+from neint.engines.torch.optimizer import Optimizer
+from neint.engines.torch.packing import Batch, Packer
+from neint.errors import RunError
+
+CHECKPOINT_SECONDS = 20.0
+"""A validation writes a checkpoint only if the last one is this old."""
+
+
+class Trainer:
+    def __init__(self, task: Task, shape: Shape, *, seed: int, device: Device) -> None:
+        keep_freed_memory()
+        torch.manual_seed(seed)
+        self._recipe, self._seed, self._device = shape.recipe, seed, device
+        self._model = Transformer(shape).to(device)
+        dtype = torch.bfloat16 if has_native_bf16(device) else torch.float32
+        self._optimizer = Optimizer(self._model, self._recipe, dtype)
+        self._loss = Loss(self._model, shape)
+        self._train = Packer(task.train, self._recipe.batch_tokens)
+        self._dev = Packer(task.dev, self._recipe.batch_tokens)
+        self._inputs = [torch.tensor(side, device=device) for side in next(self._train.once())]
+        self._run_step: Callable[[], None] = Replayed(self.step) if device == "cuda" else self.step
+        self.best = {name: master.clone() for name, master in self._optimizer.masters.items()}
+        self.history: list[Validation] = []
+
+    def step(self) -> None:
+        """One update on the batch last fed."""
+        self._optimizer.step(self._loss.gradients(*self._inputs))
+
+    def feed(self, batch: Batch, update: int) -> None:
+        for tensor, side in zip(self._inputs, batch, strict=True):
+            host = torch.from_numpy(side)
+            tensor.copy_(host.pin_memory() if tensor.is_cuda else host, non_blocking=True)
+        self._optimizer.learning_rate.fill_(self._recipe.learning_rate_at(update))
+
+    def train(self, checkpoint: Path, progress: Progress) -> None:
+        """Train to the end, from `checkpoint` if it exists. `best` then holds the best weights."""
+        if checkpoint.exists():
+            self._load(checkpoint)
+        done, _, seconds = self.history[-1] if self.history else (0, 0.0, 0.0)
+        batches = self._train.forever(self._seed, skip=done)
+        total, saved = self._recipe.updates, time.monotonic()
+        started = saved - seconds
+        # However short the training, validation takes no more than a thirtieth of it.
+        interval = self._recipe.validate_every or max(
+            min(total // 20, 2000), 10 * self._dev.batches_an_epoch
+        )
+        while done < total and self._validations_since_best() < self._recipe.patience:
+            torch.manual_seed(self._seed + done)  # a resumed training drops out the same units
+            for update in range(done, done := min(done + interval, total)):
+                self.feed(next(batches), update)
+                self._run_step()
+                progress(update + 1, total)
+            self._record(Validation(done, self._validate(), time.monotonic() - started))
+            if done < total and time.monotonic() - saved >= CHECKPOINT_SECONDS:
+                self._save(checkpoint)
+                saved = time.monotonic()
+
+    @torch.no_grad()
+    def _validate(self) -> float:
+        self._model.eval()
+        totals = [
+            self._loss.total(*(torch.from_numpy(side).to(self._device) for side in batch))
+            for batch in self._dev.once()
+        ]
+        self._model.train()
+        nats, tokens = torch.stack(totals).sum(0).tolist()
+        return nats / tokens
+
+    def _record(self, validation: Validation) -> None:
+        if not math.isfinite(validation.loss):
+            raise RunError(
+                f"The loss diverged before update {validation.update:,}. "
+                f"Set a learning_rate below {self._recipe.learning_rate:g}."
+            )
+        self.history.append(validation)
+        if self._validations_since_best() == 0:
+            for name, master in self._optimizer.masters.items():
+                self.best[name].copy_(master)
+
+    def _validations_since_best(self) -> int:
+        losses = [validation.loss for validation in self.history]
+        return len(losses) - 1 - losses.index(min(losses)) if losses else 0
+
+    def _state(self) -> dict[str, Tensor]:
+        return self._optimizer.state() | {f"best.{name}": best for name, best in self.best.items()}
+
+    def _save(self, checkpoint: Path) -> None:
+        unfinished = checkpoint.with_suffix(".partial")
+        unfinished.write_bytes(save(self._state(), {"history": json.dumps(self.history)}))
+        unfinished.replace(checkpoint)
+
+    def _load(self, checkpoint: Path) -> None:
+        with safe_open(checkpoint, "pt") as stored:
+            self.history = [Validation(*row) for row in json.loads(stored.metadata()["history"])]
+            for name, tensor in self._state().items():
+                tensor.copy_(stored.get_tensor(name))
+        self._optimizer.publish()

@@ -1,0 +1,56 @@
+"""Paired bootstrap resampling (Koehn 2004) over per-sentence counts."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+RESAMPLES = 1000
+_SEED = 12345
+
+Floats = NDArray[np.float64]
+
+
+class Counts(NamedTuple):
+    """A row of counts for each sentence, and how a sum of rows makes a score. NaN is no score."""
+
+    rows: Floats
+    score: Callable[[Floats], float]
+
+
+class Estimate(NamedTuple):
+    """A score on the test set, and on each resample of it."""
+
+    value: float
+    resampled: Floats
+
+    def interval(self) -> tuple[float, float] | None:
+        """The middle 95% of the resamples."""
+        if np.isnan(self.value):
+            return None
+        low, high = np.nanpercentile(self.resampled, [2.5, 97.5])
+        return float(low), float(high)
+
+    def p_value(self, baseline: "Estimate") -> float | None:
+        """Two-sided: how often chance alone moves the difference by as much as its size."""
+        differences = self.resampled - baseline.resampled
+        differences = differences[~np.isnan(differences)]
+        if not len(differences):
+            return None
+        observed = self.value - baseline.value
+        as_large = np.abs(differences - observed) >= abs(observed) - 1e-9
+        return float((as_large.sum() + 1) / (len(differences) + 1))
+
+
+class Bootstrap:
+    """One set of resamples, shared by all systems and metrics so that they are paired."""
+
+    def __init__(self, sentences: int) -> None:
+        random = np.random.default_rng(_SEED)
+        draws = (random.integers(sentences, size=sentences) for _ in range(RESAMPLES))
+        self._weights = np.array([np.bincount(d, minlength=sentences) for d in draws], np.float32)
+
+    def estimate(self, counts: Counts) -> Estimate:
+        resampled = [counts.score(total) for total in self._weights @ counts.rows]
+        return Estimate(counts.score(counts.rows.sum(axis=0)), np.array(resampled))

@@ -1,0 +1,1 @@
+"""A comparison: its config becomes a graph of cached steps, which an executor runs."""

@@ -1,0 +1,177 @@
+"""A comparison's settings. docs/configuration.md describes each."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from ne_translator.units import Units
+from neint.engines import check_engine
+from neint.engines.hardware import DeviceChoice
+from neint.engines.recipe import Recipe
+from neint.engines.sizes import SizeName
+from neint.errors import UserError, unknown
+from neint.methods import find_method
+from neint.system.manifest import MethodChoice
+from neint.text.languages import Pair
+
+_DEFAULT_METHODS = ("factors", "inline", "tagreplace")
+_FILE_NAME = re.compile(r"\w[\w.+-]*")
+_BOUND_SUFFIXES = ("-unk", "-oracle")
+
+
+def _check_keys(settings: Mapping[str, Any], model: type[BaseModel], kind: str = "setting") -> None:
+    for key in settings:
+        if key not in model.model_fields:
+            raise unknown(kind, str(key), model.model_fields)
+
+
+def _recipe_changes(changes: dict[str, Any]) -> dict[str, Any]:
+    _check_keys(changes, Recipe, "training setting")
+    return changes
+
+
+def _listed(value: Any) -> Any:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _several(value: Any) -> Any:
+    """Let one source and target stand for a list of such pairs."""
+    is_one = isinstance(value, list | tuple) and value and isinstance(value[0], str | Path)
+    return [value] if is_one else value
+
+
+def _file_name(name: str) -> str:
+    if not _FILE_NAME.fullmatch(name):
+        raise UserError(f"'{name}' will name a file: use only letters, digits and . _ + -")
+    return name
+
+
+Bitext = tuple[Path, Path]
+FileName = Annotated[str, AfterValidator(_file_name)]
+RecipeChanges = Annotated[dict[str, Any], AfterValidator(_recipe_changes)]
+EngineName = Annotated[str, AfterValidator(check_engine)]
+
+
+class _Settings(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, settings: Any) -> Any:
+        if isinstance(settings, Mapping):
+            _check_keys(settings, cls)
+        return settings
+
+
+class DemoSettings(_Settings):
+    pairs: int = Field(default=10_000, ge=100)
+    test_lines: PositiveInt = 400
+
+
+class NameModelSettings(_Settings):
+    units: Units = "char"
+    training: RecipeChanges = {}
+
+
+class Config(_Settings):
+    pair: str | None = None
+    train: Annotated[list[Bitext], BeforeValidator(_several)] = []
+    dev: Bitext | None = None
+    test: dict[FileName, Bitext] = {}
+    dictionary: Path | None = None
+    names: Path | None = None
+    oracle: Path | None = None
+    encoding: str = "utf-8"
+    demo: DemoSettings | None = None
+
+    methods: Annotated[list[str] | None, BeforeValidator(_listed)] = None
+    systems: dict[FileName, dict[str, Any]] = {}
+    ner: str | None = None
+
+    size: SizeName | None = None
+    updates: PositiveInt | None = None
+    subwords: int | None = Field(default=None, ge=300)
+    max_pieces: int = Field(default=120, ge=4, le=400)
+    training: RecipeChanges = {}
+    name_model: NameModelSettings = NameModelSettings()
+    beam: PositiveInt = 5
+    seed: NonNegativeInt = 13
+    engine: EngineName = "torch"
+    ne_engine: EngineName | None = None
+    device: DeviceChoice = "auto"
+
+    @field_validator("test", mode="before")
+    @classmethod
+    def _name_test_sets(cls, tests: Any) -> Any:
+        """Given as a list, test sets are named after their source files."""
+        if not isinstance(tests, list | tuple):
+            return tests
+        named: dict[str, Any] = {}
+        for files in _several(tests):
+            stem = re.sub(r"[^\w+-]+", "-", Path(files[0]).name.partition(".")[0]).strip("+-")
+            name = stem or "test"
+            named[f"{name}-{len(named) + 1}" if name in named else name] = files
+        return named
+
+    @classmethod
+    def parse(cls, settings: Mapping[str, Any]) -> Self:
+        try:
+            return cls.model_validate(settings)
+        except ValidationError as error:
+            raise invalid(error) from error
+
+    def languages(self) -> Pair:
+        """The pair as given, or else as the names of files such as `train.en.gz` say."""
+        if self.pair:
+            return Pair.parse(self.pair)
+        files = self.train[0] if self.train else ()
+        codes = [
+            re.sub(r"(\.(gz|xz|bz2|zst|txt))+$", "", file.name).rpartition(".")[2] for file in files
+        ]
+        try:
+            return Pair.parse("-".join(codes))
+        except UserError:
+            raise UserError("Say which languages these are, as in --pair en-de.") from None
+
+    def chosen_systems(self) -> dict[str, MethodChoice]:
+        """The systems to train, by name, the baseline first."""
+        listed = self.methods if self.methods is not None else self.systems or _DEFAULT_METHODS
+        names = [name if name in self.systems else name.lower() for name in listed]
+        return {name: self._choose(name) for name in ("baseline", *names)}
+
+    def _choose(self, system: str) -> MethodChoice:
+        settings = dict(self.systems.get(system, {}))
+        name = str(settings.pop("method", system)).lower()
+        if system.endswith(_BOUND_SUFFIXES):
+            raise UserError(f"'{system}' is a bound's name. Bounds come with their system.")
+        if system == "baseline" and name != system:
+            raise UserError("The system named baseline must use the baseline method.")
+        kind = find_method(name)
+        _check_keys(settings, kind, f"{name} setting")
+        try:
+            method = kind.model_validate(settings)
+        except ValidationError as error:
+            raise invalid(error, f"systems.{system}") from error
+        return MethodChoice(
+            name=name, settings=method.model_dump(mode="json"), version=kind.version
+        )
+
+
+def invalid(error: ValidationError, within: str = "") -> UserError:
+    first = error.errors()[0]
+    place = ".".join(str(part) for part in (within, *first["loc"]) if part != "")
+    return UserError(f"The setting {place} is wrong: {first['msg']}.")

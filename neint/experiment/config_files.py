@@ -1,0 +1,102 @@
+"""Configs on disk: presets, users' files, and the flags that override them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+import neint
+from neint.corpus.lines import StrPath, read_lines
+from neint.errors import UserError, unknown
+from neint.experiment.config import Config
+
+_FILES = ("train", "dev", "test", "dictionary", "names", "oracle")
+_TIED_TO_SIZE = ("updates", "subwords", "training", "name_model")
+
+
+def presets() -> dict[str, Path]:
+    """A wheel has them inside the package, and a checkout beside it."""
+    package = Path(neint.__file__).parent
+    folders = package / "configs", package.parent / "configs"
+    return {path.stem: path for path in sorted(next(filter(Path.is_dir, folders)).glob("*.yaml"))}
+
+
+def load_config(config: StrPath | None, overrides: Mapping[str, Any]) -> Config:
+    """A preset or a file, with `overrides` laid over it. With no data at all, it is the demo."""
+    given = {key: value for key, value in overrides.items() if value not in (None, ())}
+    settings = _read(config) if config is not None else {}
+    if not (settings.get("train") or "train" in given or "demo" in settings):
+        if any(key in given or key in settings for key in ("dev", "test")):
+            raise UserError("There is no training data. Give it with --train SRC TGT.")
+        settings = _overridden(_read("demo"), settings)
+    if "train" in given and "demo" in settings:
+        del settings["demo"]
+    return Config.parse(_overridden(settings, given))
+
+
+def _overridden(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    if "size" in settings and overrides.get("size", settings["size"]) != settings["size"]:
+        settings = {key: value for key, value in settings.items() if key not in _TIED_TO_SIZE}
+    return merge(settings, overrides)
+
+
+def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        nested = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
+        merged[key] = merge(base[key], value) if nested else value
+    return merged
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
+    """Settings from strings such as `training.dropout=0.3`."""
+    settings: dict[str, Any] = {}
+    for assignment in assignments:
+        path, equals, text = assignment.partition("=")
+        if not equals:
+            raise UserError(
+                f"--set needs KEY=VALUE, as in training.dropout=0.3, not '{assignment}'."
+            )
+        value = _parse_yaml(text, f"--set {assignment}")
+        for key in reversed(path.strip().split(".")):
+            value = {key: value}
+        settings = merge(settings, value)
+    return settings
+
+
+def _read(config: StrPath) -> dict[str, Any]:
+    path = Path(config)
+    if not path.is_file() and not path.suffix:
+        if str(config) not in presets():
+            raise unknown("preset", str(config), presets())
+        path = presets()[str(config)]
+    settings = _parse_yaml("\n".join(read_lines(path)), str(path)) or {}
+    if not isinstance(settings, dict):
+        raise UserError(f"{path} is not a config: it should hold lines such as `pair: en-de`.")
+    return _map_files(settings, lambda file: path.parent / file.expanduser())
+
+
+def _parse_yaml(text: str, name: str) -> Any:
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        raise UserError(f"{name} is not valid YAML: {' '.join(str(error).split())}") from error
+
+
+def dump_config(config: Config, folder: Path) -> str:
+    """The config as YAML for a file in `folder`, which holds all of its data."""
+    settings = config.model_dump(mode="json", exclude_none=True)
+    relative = _map_files(settings, lambda file: file.relative_to(folder).as_posix())
+    return yaml.safe_dump(relative, sort_keys=False, allow_unicode=True)
+
+
+def _map_files(settings: Mapping[str, Any], change: Callable[[Path], Any]) -> dict[str, Any]:
+    def visit(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: visit(inner) for key, inner in value.items()}
+        if isinstance(value, list):
+            return list(map(visit, value))
+        return change(Path(value)) if isinstance(value, str) else value
+
+    return {key: visit(value) if key in _FILES else value for key, value in settings.items()}

@@ -1,0 +1,50 @@
+"""Runs steps as soon as their inputs are there and a worker is free."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import NamedTuple, Protocol
+
+from rich.progress import TaskID
+
+from neint.experiment.graph import Step
+from neint.experiment.worker import read_progress
+from neint.progress import Bars, clock, say
+
+
+class Workers(Protocol):
+    def submit(self, step: Step) -> Future[None] | None:
+        """Start a step, or give None if there is no room for it now."""
+
+    def collect(self, step: Step, future: Future[None]) -> None:
+        """Free a step's place when its future is done, and raise its error if it failed."""
+
+
+class _Running(NamedTuple):
+    step: Step
+    bar: TaskID
+    started: float
+
+
+def run_steps(steps: Sequence[Step], workers: Workers) -> None:
+    """Run the steps, preferring those that come first."""
+    waiting = list(steps)
+    unfinished = {step.output for step in steps}
+    running: dict[Future[None], _Running] = {}
+    with Bars() as bars:
+        while unfinished:
+            for step in [step for step in waiting if unfinished.isdisjoint(step.needs)]:
+                if future := workers.submit(step):
+                    waiting.remove(step)
+                    bar = bars.add_task(str(step), total=None)
+                    running[future] = _Running(step, bar, time.monotonic())
+            for future in wait(running, timeout=0.25, return_when=FIRST_COMPLETED).done:
+                step, bar, started = running.pop(future)
+                workers.collect(step, future)
+                unfinished.remove(step.output)
+                bars.remove_task(bar)
+                done = len(steps) - len(unfinished)
+                say(f"[{done}/{len(steps)}] {step} ({clock(time.monotonic() - started)})")
+            for step, bar, _ in running.values():
+                if progress := read_progress(step.output):
+                    bars.show(bar, *progress)

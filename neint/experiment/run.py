@@ -1,0 +1,167 @@
+"""Running a comparison, resuming it, and asking for its bounds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from neint.corpus.lines import StrPath
+from neint.corpus.names import read_names, save_names
+from neint.engines import Compute
+from neint.engines.hardware import DeviceChoice, count_cores, pick_device
+from neint.errors import UserError, unknown
+from neint.evaluation.results import Results
+from neint.experiment.config import Config
+from neint.experiment.config_files import dump_config, load_config
+from neint.experiment.executor import run_steps
+from neint.experiment.folder import CONFIG, RunFolder
+from neint.experiment.forecast import forecast
+from neint.experiment.graph import STAGES, Graph, Step
+from neint.experiment.inputs import Inputs
+from neint.experiment.local import local_workers
+from neint.experiment.picks import resolve
+from neint.experiment.plan import Plan
+from neint.experiment.steps import scores, texts
+from neint.experiment.worker import execute
+from neint.ner import make_ready
+from neint.progress import say
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    steps: list[str]
+    """The steps that ran or, in a dry run, would."""
+    results: Results | None
+    """None if the run stopped before its report."""
+
+
+def compare(
+    config: StrPath | None = None,
+    *,
+    out: StrPath | None = None,
+    until: str | None = None,
+    dry_run: bool = False,
+    **settings: Any,
+) -> Run:
+    """Train a baseline and each method on one corpus, and score them on names and BLEU.
+
+    `config` is a preset's name or a YAML file, and `settings` override its keys, as in
+    `compare(pair="en-de", train=("train.en", "train.de"), methods=["factors"])`. With no data, it
+    runs the demo. Steps that the folder `out` already holds are not run again.
+    """
+    return _run(load_config(config, settings), out, until, dry_run)
+
+
+def resume(
+    run: StrPath,
+    *,
+    until: str | None = None,
+    device: DeviceChoice | None = None,
+    dry_run: bool = False,
+) -> Run:
+    """Go on with a run from its own settings and copies of its data, here or on another machine."""
+    return _run(_config_of(run, device=device), run, until, dry_run)
+
+
+def bounds(run: StrPath, *, oracle: StrPath | None = None, encoding: str = "utf-8") -> Results:
+    """A run's baseline, the systems that fill in names, and their UNK and oracle bounds.
+
+    `oracle` is a name list to use in place of the names found by aligning the test set.
+    """
+    config = _config_of(run)
+    filled = [name for name, one in config.chosen_systems().items() if one.build().needs.filling]
+    if not filled:
+        raise UserError(
+            f"No system in {run} fills in names. Add one: neint compare --config "
+            f"{Path(run) / CONFIG} --out {run} --methods {','.join([*config.chosen_systems(), 'tagreplace'])}"
+        )
+    with TemporaryDirectory() as scratch:
+        if oracle is not None:  # the run's own files are UTF-8, whatever this one is
+            names = read_names(oracle, config.languages(), encoding=encoding)
+            save_names(recoded := Path(scratch, "oracle.tsv"), names)
+            config = config.model_copy(update={"oracle": recoded})
+        results = _run(config, run, "report", dry_run=False).results
+    assert results is not None
+    results.systems = [s for s in results.systems if s.bound or s.name in ("baseline", *filled)]
+    return results
+
+
+def _config_of(run: StrPath, **overrides: Any) -> Config:
+    folder = RunFolder(Path(run))
+    if not folder.is_run:
+        raise UserError(f"{run} is not a run. Give the folder that `neint compare` had as --out.")
+    return load_config(folder.path / CONFIG, overrides)
+
+
+def _run(config: Config, out: StrPath | None, until: str | None, dry_run: bool) -> Run:
+    until = until or STAGES[-1]
+    if until not in STAGES:
+        raise unknown("step", until, STAGES)
+    systems = config.chosen_systems()
+    device, cores = pick_device(config.device), count_cores()
+    # Trainings side by side use cores better than threads within one do.
+    compute = Compute(device, max(1, cores // len(systems)))
+    with TemporaryDirectory() as scratch:
+        if config.demo and not config.train:
+            config = _with_demo_corpus(config, Path(scratch))
+        folder = RunFolder(Path(out) if out is not None else _default_folder(config))
+        graph = Graph(folder.steps)
+        inputs = Inputs(config, graph)
+        config, picks = resolve(config, inputs, device)
+        plan = Plan(config, inputs, graph)
+        folder.check_free([CONFIG, *plan.files])
+        copies = [
+            s for s in graph.steps.values() if s.function in (texts.read_text, texts.store_names)
+        ]
+        goals = [step.output for step in copies] + [output for output, _ in plan.files.values()]
+        steps = graph.pending(goals, until)
+        for note in (*inputs.notes, *picks, *forecast(steps, config, inputs, compute, cores)):
+            say(note)
+        if not dry_run:
+            with folder.locked():
+                for step in copies:
+                    execute(step, compute)
+                frozen = dump_config(config, folder.path)
+                folder.show(frozen, plan.files)
+                try:
+                    _execute([step for step in steps if step not in copies], compute)
+                finally:
+                    folder.show(frozen, plan.files)
+    is_reported = plan.report.finished and not dry_run
+    results = Results.load(plan.report / scores.RESULTS) if is_reported else None
+    return Run(folder.path, list(map(str, steps)), results)
+
+
+def _execute(steps: Sequence[Step], compute: Compute) -> None:
+    for tagger in {step.arguments["tagger"] for step in steps if step.function is texts.tag}:
+        make_ready(tagger)
+    if steps:
+        with local_workers(compute) as workers:
+            run_steps(steps, workers)
+
+
+def _default_folder(config: Config) -> Path:
+    return Path("runs", "demo" if config.demo else str(config.languages()))
+
+
+def _with_demo_corpus(config: Config, folder: Path) -> Config:
+    from neint.corpus.demo import write_demo
+
+    assert config.demo
+    pair = config.languages()
+    if set(pair) != {"zh", "en"}:
+        raise UserError(f"The demo is zh-en or en-zh. For {pair}, give data with --train SRC TGT.")
+    write_demo(folder, pair, pairs=config.demo.pairs, test_lines=config.demo.test_lines)
+
+    def files(part: str) -> tuple[Path, Path]:
+        return folder / f"{part}.{pair.source}", folder / f"{part}.{pair.target}"
+
+    data = {
+        "train": [files("train")],
+        "dev": config.dev or files("dev"),
+        "test": config.test or {"test": files("test")},
+        "names": config.names or folder / "names.tsv",
+    }
+    return config.model_copy(update=data)

@@ -1,0 +1,1 @@
+"""The functions that a comparison's steps run. Each imports its heavy libraries when it runs."""

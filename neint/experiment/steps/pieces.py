@@ -1,0 +1,122 @@
+"""Steps that turn the training text into ids."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress, islice, repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from ne_translator.engine import Pairs, Sequences, Streams, Task
+from neint.errors import UserError
+from neint.experiment.graph import Output, Work, step
+from neint.experiment.steps.names import load_entity_pairs
+from neint.experiment.steps.texts import Bitext
+from neint.methods.base import TrainingPair
+from neint.system.manifest import MethodChoice
+from neint.text.subwords import Subwords
+from neint.text.vocabulary import Vocabulary
+
+_PAIRS_FOR_SUBWORDS = 1_000_000
+_TIMES_TO_LEARN_A_TOKEN = 20
+
+
+class Selection(NamedTuple):
+    """How many pairs were kept and dropped, and the longest source kept, in pieces."""
+
+    kept: int
+    blank: int
+    too_long: int
+    longest_source: int
+
+
+class Part(NamedTuple):
+    """The training or the dev set, as a method gets it."""
+
+    text: Bitext
+    selection: Output
+    entity_pairs: Output | None
+
+    def pairs(self) -> Iterator[TrainingPair]:
+        paired = load_entity_pairs(self.entity_pairs) if self.entity_pairs else repeat(())
+        pairs = (TrainingPair(*both, found) for both, found in zip(self.text.sentences(), paired))  # noqa: B905
+        return compress(pairs, np.load(self.selection / "kept.npy"))
+
+
+@step(version=1)
+def learn_subwords(work: Work, *, train: Bitext, size: int) -> None:
+    stride = -(-train.source.length // _PAIRS_FOR_SUBWORDS)
+    lines = chain.from_iterable(islice(train.lines(), 0, None, stride))
+    Subwords.learn(lines, size).save(work.folder)
+
+
+@step(version=1)
+def select(work: Work, *, text: Bitext, subwords: Output, max_pieces: int) -> None:
+    """Decide, once for all systems, which pairs are left out as blank or too long."""
+    encode = Subwords.load(subwords.path).encode
+    kept = np.zeros(text.source.length, np.bool_)
+    blank = longest = 0
+    for index, (source, target) in enumerate(text.lines()):
+        work.progress(index, len(kept))
+        if not source.strip() or not target.strip():
+            blank += 1
+        elif max(length := len(encode(source)), len(encode(target))) <= max_pieces:
+            kept[index] = True
+            longest = max(longest, length)
+    selection = Selection(int(kept.sum()), blank, len(kept) - blank - int(kept.sum()), longest)
+    if not selection.kept:
+        raise UserError(
+            f"No pair of the training or dev set is usable: {blank:,} have a blank side, and "
+            f"{selection.too_long:,} are longer than max_pieces ({max_pieces})."
+        )
+    np.save(work.folder / "kept.npy", kept)
+    (work.folder / "selection.json").write_text(json.dumps(selection._asdict()))
+
+
+def load_selection(output: Output) -> Selection:
+    return Selection(**json.loads((output / "selection.json").read_bytes()))
+
+
+@step(version=1)
+def encode(work: Work, *, method: MethodChoice, subwords: Output, train: Part, dev: Part) -> None:
+    built = method.build()
+    vocabulary = Vocabulary(Subwords.load(subwords.path), built.tokens)
+
+    def save(name: str, part: Part) -> Sequences:
+        total = load_selection(part.selection).kept
+
+        def both_sides() -> Iterator[tuple[Streams, Sequence[int]]]:
+            for done, pair in enumerate(built.prepare_pairs(part.pairs(), vocabulary), 1):
+                work.progress(done, total)
+                yield pair
+
+        sources, targets = Pairs.of(both_sides(), factors=len(built.factors.sizes))
+        sources.save(work.folder / f"{name}.sources.npz")
+        targets.save(work.folder / f"{name}.targets.npz")
+        return sources
+
+    times = np.bincount(save("train", train).tokens[:, 0], minlength=len(vocabulary))
+    save("dev", dev)
+    unlearned = [
+        token for token, id in vocabulary.ids.items() if times[id] < _TIMES_TO_LEARN_A_TOKEN
+    ]
+    facts = Encoding(len(vocabulary), unlearned, load_selection(train.selection).longest_source)
+    (work.folder / "encoding.json").write_text(json.dumps(facts._asdict()))
+
+
+class Encoding(NamedTuple):
+    vocabulary_size: int
+    unlearned_tokens: list[str]
+    longest_source: int
+
+
+def load_encoding(output: Output) -> Encoding:
+    return Encoding(**json.loads((output / "encoding.json").read_bytes()))
+
+
+def load_task(output: Output, method: MethodChoice) -> Task:
+    train, dev = (
+        Pairs(*(Sequences.load(output / f"{name}.{side}.npz") for side in ("sources", "targets")))
+        for name in ("train", "dev")
+    )
+    return Task(train, dev, load_encoding(output).vocabulary_size, method.build().factors)

@@ -1,0 +1,161 @@
+"""Steps that train a system, translate the test sets with it, and make its model folder."""
+
+import json
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ne_translator.engine import Hypothesis
+from ne_translator.names import lookup_key
+from ne_translator.translator import Candidate
+from neint.corpus.lines import read_lines, write_lines
+from neint.engines import Setup
+from neint.engines.hardware import describe
+from neint.evaluation.results import Training
+from neint.experiment.graph import Output, Work, step
+from neint.experiment.steps.names import NAME_MODEL, load_oracle
+from neint.experiment.steps.pieces import load_encoding, load_task
+from neint.experiment.steps.texts import LINES, NAMES, Text
+from neint.methods.base import Fill, Request, TagTrace, Translation
+from neint.system.filling import NameFiles, load_fill, load_table
+from neint.system.job import Job
+from neint.system.manifest import MethodChoice, SystemManifest
+from neint.text.languages import Pair
+
+_TRAINING = "training.json"
+"""Passed on from step to step, so that scoring needs no trained model."""
+
+
+class System(NamedTuple):
+    """What shapes a model's input."""
+
+    method: MethodChoice
+    pair: Pair
+    tagger: str | None
+    setup: Setup
+    subwords: Output
+    encoded: Output
+    dictionary: Output | None
+    beam: int
+
+    def manifest(self) -> SystemManifest:
+        encoding = load_encoding(self.encoded)
+        return SystemManifest(
+            pair=self.pair,
+            setup=self.setup,
+            method=self.method,
+            tagger=self.tagger,
+            longest_source=encoding.longest_source,
+            unlearned_tokens=encoding.unlearned_tokens,
+            beam=self.beam,
+        )
+
+    def job(self, source: Text) -> Job:
+        manifest = self.manifest()
+        dictionary = load_table(_table(self.dictionary))
+        return Job(
+            list(source.sentences()), manifest, manifest.vocabulary(self.subwords.path), dictionary
+        )
+
+
+class Filling(NamedTuple):
+    """What fills a model's tags, after the dictionary."""
+
+    lexicon: Output | None = None
+    names: Output | None = None
+    model: Output | None = None
+
+    def files(self, system: System) -> NameFiles:
+        tables = map(_table, (system.dictionary, self.lexicon, self.names))
+        return NameFiles._make([*tables, self.model / NAME_MODEL if self.model else None])
+
+
+def _table(output: Output | None) -> Path | None:
+    return output / NAMES if output else None
+
+
+@step(version=1, accelerated=True)
+def train(work: Work, *, encoded: Output, method: MethodChoice, setup: Setup) -> None:
+    engine = setup.start(work.compute)
+    history = engine.train(load_task(encoded, method), work.folder / "engine", work.progress)
+    device, threads = work.compute
+    share = (
+        f" ({threads} {'core' if threads == 1 else 'cores'} a system)" if device == "cpu" else ""
+    )
+    record = Training(
+        updates=history[-1].update, hardware=describe(device) + share, curve=[*history]
+    )
+    (work.folder / _TRAINING).write_text(record.model_dump_json())
+
+
+@step(version=1, accelerated=True)
+def decode(work: Work, *, system: System, model: Output, source: Text) -> None:
+    decoder = system.setup.start(work.compute).load(model / "engine")
+    outputs = decoder.decode(system.job(source).sources, beam=system.beam, progress=work.progress)
+    write_lines(work.folder / "nbest.jsonl", map(json.dumps, outputs))
+    shutil.copyfile(model / _TRAINING, work.folder / _TRAINING)
+
+
+@step(version=1)
+def restore(
+    work: Work,
+    *,
+    system: System,
+    decoded: Output,
+    source: Text,
+    filling: Filling | None,
+    oracle: Output | None = None,
+) -> None:
+    """Make text of the n-best ids. With no filling every tag becomes UNK."""
+    fill: Fill = _fill_with_unk
+    if filling is not None:
+        files = filling.files(system)
+        fill = load_fill(files, load_table(files.dictionary), system.pair, work.compute)
+    if oracle is not None:
+        fill = _fill_from_oracle(oracle, fill)
+    lines = read_lines(decoded / "nbest.jsonl")
+    outputs = [list(map(Hypothesis._make, json.loads(line))) for line in lines]
+    translations = system.job(source).restore(outputs, fill)
+    write_lines(work.folder / LINES, (translation.text for translation in translations))
+    write_lines(work.folder / "traces.jsonl", map(json.dumps, translations))
+    shutil.copyfile(decoded / _TRAINING, work.folder / _TRAINING)
+
+
+def _fill_with_unk(requests: Sequence[Request]) -> list[Candidate]:
+    return [Candidate("UNK", "unk")] * len(requests)
+
+
+def _fill_from_oracle(oracle: Output, otherwise: Fill) -> Fill:
+    lines = load_oracle(oracle)
+
+    def fill(requests: Sequence[Request]) -> list[Candidate]:
+        known = [lines[request.sentence].get(lookup_key(request.name)) for request in requests]
+        usual = zip(known, otherwise(requests), strict=True)
+        return [Candidate(found[0], "oracle") if found else normal for found, normal in usual]
+
+    return fill
+
+
+def load_translations(restored: Output) -> list[Translation]:
+    rows = map(json.loads, read_lines(restored / "traces.jsonl"))
+    return [Translation(text, list(map(TagTrace._make, tags)), more) for text, tags, more in rows]
+
+
+def load_training(restored: Output) -> Training:
+    return Training.model_validate_json((restored / _TRAINING).read_bytes())
+
+
+@step(version=1)
+def package(work: Work, *, system: System, model: Output, filling: Filling) -> None:
+    """Gather all that a system needs into a folder that can be moved anywhere."""
+    folder = work.folder / "model"
+    shutil.copytree(model / "engine", folder / "engine", dirs_exist_ok=True)
+    manifest = system.manifest()
+    manifest.vocabulary(system.subwords.path).subwords.save(folder)
+    for stored, wanted in zip(filling.files(system), NameFiles.of_model(folder), strict=True):
+        if stored and wanted and stored.is_dir():
+            shutil.copytree(stored, wanted, dirs_exist_ok=True)
+        elif stored and wanted and stored.is_file():
+            shutil.copyfile(stored, wanted)
+    manifest.save(folder)

@@ -1,0 +1,88 @@
+"""Steps that read and tag text. Any step that makes text leaves it in `lines.txt`."""
+
+import json
+import random
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from neint.corpus.checks import survey
+from neint.corpus.lines import read_lines, write_lines
+from neint.corpus.names import save_names
+from neint.errors import UserError
+from neint.experiment.graph import Content, Output, Work, step
+from neint.ner import load_tagger
+from neint.text.sentence import Sentence, Span
+
+LINES = "lines.txt"
+NAMES = "names.tsv"
+
+
+class Text(NamedTuple):
+    """The lines that a step made, with the steps that tagged them if any did."""
+
+    output: Output
+    length: int
+    shards: Sequence[Output] = ()
+
+    def lines(self) -> Iterator[str]:
+        return read_lines(self.output / LINES)
+
+    def sentences(self) -> Iterator[Sentence]:
+        if not self.shards:
+            return map(Sentence, self.lines())
+        found = chain.from_iterable(read_lines(shard / "spans.jsonl") for shard in self.shards)
+        return (
+            Sentence.tagged(line, map(Span._make, json.loads(spans)))
+            for line, spans in zip(self.lines(), found, strict=True)
+        )
+
+
+class Bitext(NamedTuple):
+    source: Text
+    target: Text
+
+    def lines(self) -> Iterator[tuple[str, str]]:
+        return zip(self.source.lines(), self.target.lines(), strict=True)
+
+    def sentences(self) -> Iterator[tuple[Sentence, Sentence]]:
+        return zip(self.source.sentences(), self.target.sentences(), strict=True)
+
+
+@step(version=1)
+def read_text(work: Work, *, file: Content, language: str) -> None:
+    """Copy a user's file into the run as clean UTF-8, so that the run needs it no more."""
+    path, encoding = file.value
+    write_lines(work.folder / LINES, read_lines(path, encoding))
+    if survey(path, read_lines(work.folder / LINES)).digest != file.digest:
+        raise UserError(f"{path} changed while it was read. It has to be a file, not a pipe.")
+
+
+@step(version=1)
+def store_names(work: Work, *, names: Content) -> None:
+    save_names(work.folder / NAMES, names.value)
+
+
+@step(version=1)
+def gather(work: Work, *, texts: Sequence[Text], shares: Sequence[int], share: int) -> None:
+    """Join texts, deal their lines into shares of the given sizes, and keep one share.
+
+    Share 0 is whatever the others leave. The deal depends on the number of lines alone, so the two
+    sides of a corpus are dealt alike.
+    """
+    total = sum(text.length for text in texts)
+    drawn = iter(random.Random(0).sample(range(total), sum(shares)))
+    owner = {line: to for to, size in enumerate(shares, 1) for line in islice(drawn, size)}
+    lines = enumerate(chain.from_iterable(text.lines() for text in texts))
+    write_lines(work.folder / LINES, (line for at, line in lines if owner.get(at, 0) == share))
+
+
+@step(version=1)
+def tag(work: Work, *, text: Text, start: int, stop: int, tagger: str, tagger_version: str) -> None:
+    def spans() -> Iterator[str]:
+        sentences = load_tagger(tagger).tag(islice(text.lines(), start, stop))
+        for done, sentence in enumerate(sentences, 1):
+            work.progress(done, stop - start)
+            yield json.dumps([*sentence.entities, *sentence.others], separators=(",", ":"))
+
+    write_lines(work.folder / "spans.jsonl", spans())

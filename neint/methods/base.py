@@ -1,0 +1,111 @@
+"""What a method is: three functions on batches, and a declaration of what it needs."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+from aligner.entities import EntityPair
+from ne_translator.engine import Factors, Hypothesis, Streams
+from ne_translator.names import NameTable
+from ne_translator.translator import Candidate
+from neint.text.sentence import Sentence
+from neint.text.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Needs:
+    source_entities: bool = False
+    """Sources come tagged."""
+    entity_pairs: bool = False
+    """Training pairs come with both sides tagged, and their entities paired."""
+    filling: bool = False
+    """`restore` asks for names. The method then obeys a dictionary, and has bounds."""
+
+
+class TrainingPair(NamedTuple):
+    source: Sentence
+    target: Sentence
+    entity_pairs: Sequence[EntityPair] = ()
+
+
+class Prepared(NamedTuple):
+    streams: Streams
+    state: Any = None
+    """Whatever `restore` needs to know about this sentence."""
+
+
+class Request(NamedTuple):
+    """A name to translate, and the place of its sentence in the batch."""
+
+    sentence: int
+    name: str
+    type: str
+
+
+Fill = Callable[[Sequence[Request]], list[Candidate]]
+
+
+class TagTrace(NamedTuple):
+    """What became of a masked entity."""
+
+    name: str
+    type: str
+    filling: str
+    origin: str
+    written: int
+    """How often the model wrote its tag: 0 is dropped, and 2 or more is repeated."""
+
+
+class Translation(NamedTuple):
+    text: str
+    tags: Sequence[TagTrace] = ()
+    invented: int = 0
+    """Tags in the model's output that the source did not have."""
+
+
+class Method(BaseModel):
+    """A way to handle names. Its fields are its settings. As it stands, it does nothing to them."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    needs: ClassVar[Needs] = Needs()
+    version: ClassVar[int] = 1
+    """Raise it when the same input gives another result, and stored steps will be made again."""
+
+    @property
+    def factors(self) -> Factors:
+        return Factors()
+
+    @property
+    def tokens(self) -> tuple[str, ...]:
+        """The reserved tokens, which no text can spell."""
+        return ()
+
+    def prepare_pairs(
+        self, pairs: Iterable[TrainingPair], vocabulary: Vocabulary
+    ) -> Iterator[tuple[Streams, Sequence[int]]]:
+        """Give each training pair's source streams and target ids."""
+        for pair in pairs:
+            yield self.encode(pair.source, vocabulary), vocabulary.subwords.encode(pair.target.text)
+
+    def prepare_sources(
+        self, sentences: Sequence[Sentence], vocabulary: Vocabulary, dictionary: NameTable
+    ) -> list[Prepared]:
+        """Give the model's input for each sentence to translate."""
+        return [Prepared(self.encode(sentence, vocabulary)) for sentence in sentences]
+
+    def restore(
+        self,
+        outputs: Sequence[Sequence[Hypothesis]],
+        states: Sequence[Any],
+        vocabulary: Vocabulary,
+        fill: Fill,
+    ) -> list[Translation]:
+        """Make text of each sentence's n-best outputs."""
+        return [Translation(vocabulary.subwords.decode(nbest[0].ids)) for nbest in outputs]
+
+    def encode(self, source: Sentence, vocabulary: Vocabulary) -> Streams:
+        """The one thing to override in a method that only marks up the source."""
+        return [vocabulary.subwords.encode(source.text)]

@@ -1,0 +1,7 @@
+"""Plain subwords, with no knowledge of names."""
+
+from neint.methods.base import Method
+
+
+class Baseline(Method):
+    pass

@@ -1,0 +1,46 @@
+"""Entities from a spaCy pipeline's recogniser, with every other component left out."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+import spacy
+from spacy.tokens import Doc
+
+from neint.errors import UserError
+from neint.ner.spacy_network import Network, TokenSpan
+from neint.text.labels import entity_type
+from neint.text.sentence import Sentence, Span
+
+_BATCH_LINES = 1000
+
+
+class SpacyTagger:
+    def __init__(self, folder: Path) -> None:
+        config = spacy.util.load_config(folder / "config.cfg")
+        encoder = config["components"]["ner"]["model"]["tok2vec"]["@architectures"]
+        needed = {"ner", "tok2vec"} if "Listener" in encoder else {"ner"}
+        try:
+            self.nlp = spacy.load(folder, exclude=set(config["nlp"]["pipeline"]) - needed)
+        except ImportError as error:  # some languages' tokenisers are packages of their own
+            raise UserError(f"The tagger {folder.name} needs another package. {error}") from error
+        self._network = Network(self.nlp) if Network.can_run(self.nlp) else None
+
+    def tag(self, lines: Iterable[str]) -> Iterator[Sentence]:
+        remaining = iter(lines)
+        while batch := list(islice(remaining, _BATCH_LINES)):
+            docs = [self.nlp.make_doc(line) for line in batch]
+            for line, doc, found in zip(batch, docs, self._recognise(docs), strict=True):
+                yield Sentence.tagged(line, _spans(line, doc, found))
+
+    def _recognise(self, docs: list[Doc]) -> list[list[TokenSpan]]:
+        if self._network:
+            return self._network.recognise(docs)
+        return [[(e.start, e.end, e.label_) for e in doc.ents] for doc in self.nlp.pipe(docs)]
+
+
+def _spans(line: str, doc: Doc, found: list[TokenSpan]) -> Iterator[Span]:
+    for first, last, label in found:
+        start, final = doc[first].idx, doc[last - 1]
+        if name := line[start : final.idx + len(final)].rstrip():
+            yield Span(start, start + len(name), entity_type(label) or label)

@@ -1,0 +1,1 @@
+"""Trained models: their folders, and translating with them."""

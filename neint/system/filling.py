@@ -1,0 +1,52 @@
+"""Where a system's names come from: the dictionary, the lexicon, the name list, the name model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ne_translator.model import NameModel
+from ne_translator.names import NameTable
+from ne_translator.translator import Candidate, NameTranslator
+from neint.corpus.names import load_names
+from neint.engines import Compute
+from neint.methods.base import Fill, Request
+from neint.system.manifest import NameModelManifest
+from neint.text.languages import Pair
+
+
+class NameFiles(NamedTuple):
+    """Where each source of names is stored. Any may be absent."""
+
+    dictionary: Path | None = None
+    lexicon: Path | None = None
+    names: Path | None = None
+    model: Path | None = None
+
+    @classmethod
+    def of_model(cls, folder: Path) -> "NameFiles":
+        files = "dictionary.tsv", "lexicon.tsv", "names.tsv", "name-model"
+        return cls(*(folder / file for file in files))
+
+
+def load_table(path: Path | None) -> NameTable:
+    return NameTable(load_names(path) if path and path.exists() else ())
+
+
+def open_name_model(folder: Path, compute: Compute) -> NameModel:
+    return NameModel(folder, NameModelManifest.load(folder).setup.start(compute))
+
+
+def load_fill(files: NameFiles, dictionary: NameTable, pair: Pair, compute: Compute) -> Fill:
+    tables = {
+        "dictionary": dictionary,
+        "lexicon": load_table(files.lexicon),
+        "names": load_table(files.names),
+    }
+    model = open_name_model(files.model, compute) if files.model and files.model.exists() else None
+    translator = NameTranslator(tables, model, pair.needs_spelling)
+
+    def fill(requests: Sequence[Request]) -> list[Candidate]:
+        found = translator.translate([(request.name, request.type) for request in requests])
+        return [candidates[0] for candidates in found]
+
+    return fill

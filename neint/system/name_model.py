@@ -1,0 +1,155 @@
+"""The NE translator on its own: training, translating and scoring, from users' files."""
+
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from ne_translator import metrics, model
+from ne_translator.engine import Progress, Validation, no_progress
+from ne_translator.names import Name, NameTable, normalise
+from ne_translator.translator import Candidate, NameTranslator
+from ne_translator.units import Units
+from neint.corpus.lines import StrPath
+from neint.corpus.names import read_names
+from neint.engines import Compute, Setup, check_engine
+from neint.engines.hardware import DeviceChoice, count_cores, pick_device
+from neint.engines.sizes import NAME_SIZES, SizeName, pick_size
+from neint.errors import UserError, unknown
+from neint.progress import say
+from neint.system.filling import open_name_model
+from neint.system.manifest import NameModelManifest
+from neint.text.labels import entity_type
+from neint.text.languages import Pair
+from neint.text.sentence import ENTITY_TYPES
+
+_RANKED_CANDIDATES = 10
+"""As many as the NEWS task's mean reciprocal rank looks at."""
+
+
+def train_name_model(
+    pairs: StrPath,
+    *,
+    pair: str,
+    out: StrPath,
+    dev: StrPath | None = None,
+    units: Units = "char",
+    types: Sequence[str] = (),
+    engine: str = "torch",
+    size: SizeName | None = None,
+    updates: int | None = None,
+    seed: int = 13,
+    device: DeviceChoice = "auto",
+    encoding: str = "utf-8",
+    progress: Progress = no_progress,
+) -> list[Validation]:
+    """Train a character model on a name list, into the new folder `out`.
+
+    If it is interrupted, the same call goes on from the last checkpoint.
+    """
+    languages, out = Pair.parse(pair), Path(out)
+    if out.exists() and (out.is_file() or any(out.iterdir())):
+        raise UserError(f"{out} is in use. Give --out a new folder.")
+    wanted = {_parse_type(type) for type in types}
+
+    def read(path: StrPath, fewest: int) -> list[Name]:
+        names = [
+            name
+            for name in read_names(path, languages, encoding=encoding)
+            if model.is_learnable(name) and (not wanted or name.type in wanted)
+        ]
+        if len({name.source for name in names}) < fewest:
+            kind = f"{' or '.join(sorted(wanted))} names" if wanted else "names"
+            raise UserError(f"{path} has {len(names)} {kind}, and at least {fewest} are needed.")
+        return names
+
+    names = read(pairs, model.MIN_NAMES)
+    if dev is None:
+        names, held_out = model.hold_out(names)
+        say(f"No --dev: holding out {len(held_out):,} of the names.")
+    else:
+        held_out = read(dev, 1)
+    compute = Compute(pick_device(device), count_cores())
+    size = size or pick_size(compute.device, len(names))
+    setup = name_setup(names, size, {"updates": updates} if updates else {}, engine, seed)
+    say(f"Training size {size} for {setup.recipe.updates:,} updates on {len(names):,} names.")
+
+    work = sha256(repr((names, held_out, units, setup)).encode()).hexdigest()[:12]
+    partial = out.resolve().with_name(f"{out.resolve().name}-{work}.partial")
+    manifest = NameModelManifest(pair=languages, setup=setup)
+    history = fit_name_model(names, held_out, partial, manifest, compute, units, progress)
+    if out.exists():
+        out.rmdir()
+    shutil.move(partial, out)
+    return history
+
+
+def _parse_type(label: str) -> str:
+    if type := entity_type(label):
+        return type
+    raise unknown("type", label.upper(), ENTITY_TYPES)
+
+
+def name_setup(
+    names: Sequence[Name], size: SizeName, overrides: Mapping[str, Any], engine: str, seed: int
+) -> Setup:
+    recipe = NAME_SIZES[size].fit(sum(len(name.target) + 1 for name in names), overrides)
+    return Setup(engine=check_engine(engine), recipe=recipe, seed=seed)
+
+
+def fit_name_model(
+    names: Sequence[Name],
+    dev: Sequence[Name],
+    folder: Path,
+    manifest: NameModelManifest,
+    compute: Compute,
+    units: Units,
+    progress: Progress,
+) -> list[Validation]:
+    engine = manifest.setup.start(compute)
+    history = model.train(names, dev, folder, engine, units=units, progress=progress)
+    manifest.save(folder)
+    return history
+
+
+def translate_names(
+    folder: StrPath,
+    names: Iterable[str],
+    *,
+    nbest: int = 1,
+    dictionary: StrPath | None = None,
+    device: DeviceChoice = "auto",
+    encoding: str = "utf-8",
+    progress: Progress = no_progress,
+) -> list[list[Candidate]]:
+    """Each name's candidates, the best first: from `dictionary` if it is there, then the model's."""
+    pair = NameModelManifest.load(Path(folder)).pair
+    entries = (
+        read_names(dictionary, pair, encoding=encoding, is_dictionary=True) if dictionary else []
+    )
+    translator = NameTranslator(
+        {"dictionary": NameTable(entries)},
+        open_name_model(Path(folder), Compute(pick_device(device), count_cores())),
+        lambda name: pair.shares_script or pair.needs_spelling(name),
+    )
+    asked = [(normalise(name), None) for name in names]
+    return translator.translate(asked, nbest=nbest, progress=progress)
+
+
+def evaluate_name_model(
+    folder: StrPath,
+    pairs: StrPath,
+    *,
+    device: DeviceChoice = "auto",
+    encoding: str = "utf-8",
+    progress: Progress = no_progress,
+) -> metrics.Scores:
+    """Score the model's ten best spellings of each source in a name list."""
+    gold = read_names(pairs, NameModelManifest.load(Path(folder)).pair, encoding=encoding)
+    sources = list(dict.fromkeys(name.source for name in gold))
+    found = translate_names(
+        folder, sources, nbest=_RANKED_CANDIDATES, device=device, progress=progress
+    )
+    texts = ([candidate.text for candidate in candidates] for candidates in found)
+    return metrics.score(gold, dict(zip(sources, texts, strict=True)))

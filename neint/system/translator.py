@@ -1,0 +1,88 @@
+"""Translating raw text with a model folder."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ne_translator.engine import Progress, no_progress
+from ne_translator.names import NameTable
+from neint.corpus.lines import StrPath
+from neint.corpus.names import load_names, read_names
+from neint.engines import Compute
+from neint.engines.hardware import DeviceChoice, count_cores, pick_device
+from neint.errors import UserError
+from neint.methods.base import Translation
+from neint.ner import load_tagger
+from neint.system.filling import NameFiles, load_fill
+from neint.system.job import Job
+from neint.system.manifest import SystemManifest
+from neint.text.sentence import Sentence
+
+_LINES_AT_ONCE = 10_000
+
+
+class Translator:
+    """A trained system. Open one with `Translator.load`."""
+
+    def __init__(
+        self, folder: Path, manifest: SystemManifest, dictionary: NameTable, compute: Compute
+    ) -> None:
+        self.pair = manifest.pair
+        self._manifest, self._dictionary = manifest, dictionary
+        self._vocabulary = manifest.vocabulary(folder)
+        self._tagger = load_tagger(manifest.tagger) if manifest.tagger else None
+        self._decoder = manifest.setup.start(compute).load(folder / "engine")
+        self._fill = load_fill(NameFiles.of_model(folder), dictionary, self.pair, compute)
+
+    @classmethod
+    def load(
+        cls,
+        folder: StrPath,
+        *,
+        dictionary: StrPath | None = None,
+        encoding: str = "utf-8",
+        device: DeviceChoice = "auto",
+    ) -> Translator:
+        """Open a model folder. `dictionary` goes before the one that the model was built with."""
+        folder = Path(folder)
+        manifest = SystemManifest.load(folder)
+        entries = []
+        if dictionary is not None:
+            if not manifest.method.build().needs.filling:
+                raise UserError(
+                    f"A {manifest.method.name} model cannot obey a dictionary. A tagreplace model can."
+                )
+            entries = read_names(dictionary, manifest.pair, encoding=encoding, is_dictionary=True)
+        stored = NameFiles.of_model(folder).dictionary
+        if stored and stored.exists():
+            given = NameTable(entries)
+            entries += [entry for entry in load_names(stored) if not given.variants(entry.source)]
+        compute = Compute(pick_device(device), count_cores())
+        return cls(folder, manifest, NameTable(entries), compute)
+
+    def translate(
+        self, lines: Iterable[str], *, beam: int | None = None, progress: Progress = no_progress
+    ) -> list[str]:
+        """One translation for each line. `beam` defaults to that of the model's comparison."""
+        return [one.text for one in self.explain(lines, beam=beam, progress=progress)]
+
+    def explain(
+        self, lines: Iterable[str], *, beam: int | None = None, progress: Progress = no_progress
+    ) -> list[Translation]:
+        """Like `translate`, but each text comes with what became of its masked names."""
+        if isinstance(lines, str):
+            raise TypeError("Give a list of lines, not one string.")
+        lines = list(lines)
+        translations: list[Translation] = []
+
+        def advance(done: int, total: int) -> None:
+            progress(len(translations) + len(batch) * done // total, len(lines))
+
+        while batch := lines[len(translations) : len(translations) + _LINES_AT_ONCE]:
+            sentences = list(self._tagger.tag(batch) if self._tagger else map(Sentence, batch))
+            job = Job(sentences, self._manifest, self._vocabulary, self._dictionary)
+            beams = beam or self._manifest.beam
+            outputs = self._decoder.decode(job.sources, beam=beams, progress=advance)
+            translations += job.restore(outputs, self._fill)
+        return translations

@@ -1,0 +1,1 @@
+"""Lines of text, the entities in them, and their subwords."""

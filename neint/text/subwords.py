@@ -1,0 +1,99 @@
+"""Subwords that decode back to exactly the line that they were cut from."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
+
+from ne_translator.engine import EOS, UNK
+from neint.text.sentence import Sentence, Span, Stretch
+
+_SPACE = "▁"
+"""How SentencePiece writes a space. One that the user typed is spelled in bytes."""
+
+
+class Subwords:
+    def __init__(self, model: bytes) -> None:
+        self._model = model
+        self._processor = processor = SentencePieceProcessor(model_proto=model)
+        self._bytes = [_bytes_of(processor, id) for id in range(len(processor))]
+        self._typed_space = [processor.piece_to_id(f"<0x{byte:02X}>") for byte in _SPACE.encode()]
+
+    @classmethod
+    def learn(cls, lines: Iterable[str], size: int) -> Subwords:
+        """Learn up to `size` BPE pieces. Rare characters are spelled in bytes."""
+        model = io.BytesIO()
+        SentencePieceTrainer.train(
+            sentence_iterator=(f" {line}" for line in lines),
+            model_writer=model,
+            model_type="bpe",
+            vocab_size=size,
+            hard_vocab_limit=False,
+            character_coverage=0.9995,
+            byte_fallback=True,
+            normalization_rule_name="identity",
+            remove_extra_whitespaces=False,
+            add_dummy_prefix=False,
+            unk_id=UNK,
+            eos_id=EOS,
+            bos_id=-1,
+            num_threads=1,
+            minloglevel=2,
+        )
+        return cls(model.getvalue())
+
+    @classmethod
+    def load(cls, folder: Path) -> Subwords:
+        return cls((folder / "subwords.model").read_bytes())
+
+    def save(self, folder: Path) -> None:
+        (folder / "subwords.model").write_bytes(self._model)
+
+    def __len__(self) -> int:
+        return len(self._bytes)
+
+    def encode(self, line: str) -> list[int]:
+        """A line's pieces. It gains a space in front, so that its first word is cut as any other."""
+        return self._pieces(f" {line}")
+
+    def cut(self, sentence: Sentence, *, attach_spaces: bool = True) -> list[Stretch[int]]:
+        """A sentence's pieces, cut at the edges of its entities, which come out in order.
+
+        The space before an entity goes with its first piece, as it does for any word. Without
+        `attach_spaces` it stays outside, so that the entity can be replaced.
+        """
+        text = f" {sentence.text}"
+        spans: list[Span] = []
+        for start, end, type in sentence.entities:
+            attach = attach_spaces and text[start] == " " and not (spans and spans[-1].end > start)
+            spans.append(Span(start + (not attach), end + 1, type))
+        original = dict(zip(spans, sentence.entities, strict=True))
+        return [
+            Stretch(pieces, span and original[span])
+            for pieces, span in Sentence(text, tuple(spans)).stretches(self._pieces)
+        ]
+
+    def decode(self, ids: Sequence[int]) -> str:
+        """The line that `encode` or `cut` made these pieces from."""
+        return self.join(ids).removeprefix(" ")
+
+    def join(self, ids: Sequence[int]) -> str:
+        """The text of any run of pieces. Bytes that spell no character are left out."""
+        return b"".join([self._bytes[id] for id in ids]).decode(errors="ignore")
+
+    def _pieces(self, text: str) -> list[int]:
+        first, *rest = text.split(_SPACE)
+        ids: list[int] = self._processor.encode(first)
+        for part in rest:
+            ids += self._typed_space + self._processor.encode(part)
+        return ids
+
+
+def _bytes_of(processor: SentencePieceProcessor, id: int) -> bytes:
+    piece: str = processor.id_to_piece(id)
+    if processor.is_byte(id):
+        return bytes([int(piece[1:-1], 16)])
+    return b"" if id in (UNK, EOS) else piece.replace(_SPACE, " ").encode()

@@ -1,0 +1,21 @@
+"""One system's vocabulary: the run's subwords, then its method's reserved tokens."""
+
+from collections.abc import Collection, Sequence
+
+from neint.text.subwords import Subwords
+
+
+class Vocabulary:
+    def __init__(
+        self, subwords: Subwords, tokens: Sequence[str], unlearned: Collection[str] = ()
+    ) -> None:
+        self.subwords = subwords
+        self.ids = {token: id for id, token in enumerate(tokens, len(subwords))}
+        self.unlearned = frozenset(unlearned)
+        """The reserved tokens that training showed too seldom for the model to handle."""
+
+    def __len__(self) -> int:
+        return len(self.subwords) + len(self.ids)
+
+    def is_reserved(self, id: int) -> bool:
+        return id >= len(self.subwords)

@@ -1,0 +1,36 @@
+"""Words, for aligning and for matching names. They are spans too, so they line up with entities."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from neint.text.languages import UNSPACED
+from neint.text.sentence import Span
+
+_SPACED_LETTER = rf"[\w--[{UNSPACED}]]"
+WORD = regex.compile(rf"(?V1){_SPACED_LETTER}+|\S\p{{M}}*")
+"""A run of letters and digits, or any other character: a punctuation mark, a Chinese character."""
+TOKEN = regex.compile(r"[^ \t]+")
+"""A word of text that is already tokenised."""
+_INSIDE_WORD = regex.compile(rf"(?V1)(?<={_SPACED_LETTER}){_SPACED_LETTER}|\p{{M}}")
+
+
+def words_under(entity: Span, words: Sequence[tuple[int, int]]) -> range:
+    """The positions of the words, given as starts and ends, that an entity overlaps."""
+    first = bisect_right(words, entity.start, key=lambda word: word[1])
+    return range(first, bisect_left(words, entity.end, key=lambda word: word[0]))
+
+
+def is_boundary(text: str, position: int) -> bool:
+    """Whether a name may start or end here. In a script without spaces, it may anywhere."""
+    return _INSIDE_WORD.match(text, position) is None
+
+
+def occurrences(name: str, text: str) -> Iterator[range]:
+    """Where a name stands in a text, on word boundaries."""
+    start = text.find(name)
+    while start >= 0:
+        if is_boundary(text, start) and is_boundary(text, start + len(name)):
+            yield range(start, start + len(name))
+        start = text.find(name, start + 1)

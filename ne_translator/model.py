@@ -62,7 +62,7 @@ class NameModel:
     def candidates(
         self, names: Sequence[str], *, nbest: int = 1, progress: Progress = no_progress
     ) -> list[list[str]]:
-        """Up to `nbest` spellings of each name, the best first. None for a blank or overlong one."""
+        """Up to `nbest` spellings of each name, best first. A blank or overlong one gets none."""
         distinct = [name for name in dict.fromkeys(names) if 0 < len(name.strip()) <= MAX_NAME]
         sources = Sequences.of(self._vocabulary.encode(source_units(name)) for name in distinct)
         found = self._decoder.decode(sources, beam=max(BEAM, nbest), progress=progress)

@@ -1,4 +1,4 @@
-"""Messages and progress bars on standard error. In a log file, a bar becomes a line now and then."""
+"""Messages and progress bars on standard error. In a log file, a bar is a line now and then."""
 
 import time
 from collections.abc import Iterator

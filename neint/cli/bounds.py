@@ -14,7 +14,7 @@ def bounds(run: str, **flags: Any) -> None:
     """Show what the worst and the best filling of tags would score.
 
     UNK fills every tag with UNK. The oracle fills it with the reference's own name, found by
-    aligning the test set. To correct those, edit a copy of translations/oracle.tsv and pass it back.
+    aligning the test set. To correct those, pass an edited copy of translations/oracle.tsv.
     """
     from neint.report.table import oracle_tables, tables
     from neint.report.terminal import print_tables

@@ -1,6 +1,7 @@
 """Decodes an exported model on a CPU with CTranslate2. Starts without importing torch."""
 
 from pathlib import Path
+from typing import Any
 
 import ctranslate2
 import numpy as np
@@ -29,9 +30,9 @@ class CTranslate2Decoder:
         self, sources: Sequences, *, beam: int, progress: Progress = no_progress
     ) -> list[list[Hypothesis]]:
         limits = self._shape.output_limits(sources)
-        pending = {}
+        pending: dict[int, Any] = {}
         for limit in np.unique(limits)[::-1]:
-            chosen = np.flatnonzero(limits == limit)
+            chosen = np.flatnonzero(limits == limit).tolist()
             results = self._translator.translate_batch(
                 [self._tokens(sources[index].tolist()) for index in chosen],
                 beam_size=beam,

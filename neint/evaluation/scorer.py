@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from sacrebleu.metrics import BLEU, CHRF
 from sacrebleu.metrics.base import Metric
+from sacrebleu.metrics.bleu import BLEU
+from sacrebleu.metrics.chrf import CHRF
 
 from neint.evaluation.entities import Strictly, TypedName, anywhere, count_hits, names_of
 from neint.evaluation.results import ByType, SystemScores, TestSet
@@ -45,7 +46,7 @@ class Scorer:
 
     def describe(self) -> TestSet:
         counts = Counter(type for names in self._names for _, type in names)
-        entities = {type: counts[type] for type in ENTITY_TYPES}
+        entities: dict[str, int] = {type: counts[type] for type in ENTITY_TYPES}
         return TestSet(name=self._test, lines=len(self._texts), entities=entities)
 
     def score(self, name: str, output: Sequence[Sentence]) -> SystemScores:

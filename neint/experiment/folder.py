@@ -52,7 +52,7 @@ class RunFolder:
             lock.release()
 
     def show(self, config: str, files: Mapping[str, tuple[Output, str]]) -> None:
-        """Put the config and the finished files in place. What they supersede moves to `earlier/`."""
+        """Put the config and finished files in place. What they supersede goes to `earlier/`."""
         origins = {name: f"{output.path.name}/{file}" for name, (output, file) in files.items()}
         origins[CONFIG] = sha256(config.encode()).hexdigest()
         shown: dict[str, str] = json.loads(self._record.read_bytes()) if self.is_run else {}

@@ -39,8 +39,8 @@ def forecast(
         at_once = count_gpus() if compute.device == "cuda" else cores // compute.threads
         seconds += max(*times, sum(times) / at_once)
     return [
-        f"{len(steps)} steps to run, {len(trainings)} of them trainings, with {lines:,} lines to tag: "
-        f"roughly {_roughly(seconds)} on {describe(compute.device)}."
+        f"{len(steps)} steps to run, {len(trainings)} of them trainings, with {lines:,} lines to "
+        f"tag: roughly {_roughly(seconds)} on {describe(compute.device)}."
     ]
 
 

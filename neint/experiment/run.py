@@ -73,9 +73,10 @@ def bounds(run: StrPath, *, oracle: StrPath | None = None, encoding: str = "utf-
     config = _config_of(run)
     filled = [name for name, one in config.chosen_systems().items() if one.build().needs.filling]
     if not filled:
+        methods = ",".join([*config.chosen_systems(), "tagreplace"])
         raise UserError(
-            f"No system in {run} fills in names. Add one: neint compare --config "
-            f"{Path(run) / CONFIG} --out {run} --methods {','.join([*config.chosen_systems(), 'tagreplace'])}"
+            f"No system in {run} fills in names. Add one: "
+            f"neint compare --config {Path(run) / CONFIG} --out {run} --methods {methods}"
         )
     with TemporaryDirectory() as scratch:
         if oracle is not None:  # the run's own files are UTF-8, whatever this one is

@@ -68,7 +68,7 @@ class TagReplace(Method):
         return prepared
 
     def _typed(self, place: range, sentence: Sentence, dictionary: NameTable) -> Span:
-        """A dictionary's name is masked whatever the tagger saw, as a type that this model knows."""
+        """A dictionary's name is masked whatever the tagger saw, as a type that the model knows."""
         span = Span(place.start, place.stop, self.types[0])
         types = [
             *(entity.type for entity in sentence.entities if entity.overlaps(span)),

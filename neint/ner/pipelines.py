@@ -1,4 +1,4 @@
-"""Fetches spaCy's pipelines into the user's cache. They are not on PyPI, but conda-forge has them."""
+"""Fetches spaCy's pipelines into the user's cache. PyPI lacks them; conda-forge has them."""
 
 import asyncio
 import os

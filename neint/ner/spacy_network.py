@@ -68,7 +68,9 @@ class Network:
         if not lengths.any():
             return found
         attributes = [ORTH, NORM, SPACY, IS_SPACE, SENT_START]
-        tokens = np.concatenate([doc.to_array(attributes) for doc in docs if len(doc)])
+        tokens: NDArray[Any] = np.concatenate(
+            [doc.to_array(attributes) for doc in docs if len(doc)]
+        )
         doc_of = np.repeat(np.arange(len(docs)), lengths)
         starts = lengths.cumsum() - lengths
         slots = self._encode(self._embed(tokens[:, :3]), lengths)
@@ -89,7 +91,7 @@ class Network:
         """Embed rows of ORTH, NORM and SPACY, from which all of a token's features follow."""
         keys = tokens[:, 0] * np.uint64(31) + tokens[:, 1] * np.uint64(3) + tokens[:, 2]
         _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
-        distinct = tokens[firsts]
+        distinct: Any = tokens[firsts]
         words = [self._vocab.strings[orth] for orth in distinct[:, 0].tolist()]
         doc = Doc(self._vocab, words, distinct[:, 2].astype(bool).tolist())
         doc.from_array([NORM], distinct[:, 1].copy())
@@ -100,7 +102,7 @@ class Network:
 
     def _encode(self, embedded: Tensor, lengths: NDArray[np.int64]) -> Tensor:
         """For each token, what it adds to a state in each of the state's three slots."""
-        # spaCy pads between documents with a row for each layer, and runs the layers over those too.
+        # spaCy pads between documents with a row for each layer, and runs the layers over those.
         pad = len(self._windows)
         gaps = np.repeat(np.cumsum(lengths > 0), lengths) * pad
         rows = torch.from_numpy(np.arange(len(embedded)) + gaps)

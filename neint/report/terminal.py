@@ -24,8 +24,8 @@ def print_tables(tables: Iterable[Table]) -> None:
     for title, header, groups, notes in tables:
         drawn = table.Table(box=box.HORIZONTALS, pad_edge=False, collapse_padding=True)
         for index, heading in enumerate(header):
-            heading = Text(heading.replace(" / ", "/").replace(" ", "\n"))
-            drawn.add_column(heading, justify="right" if index else "left", overflow="fold")
+            stacked = Text(heading.replace(" / ", "/").replace(" ", "\n"))
+            drawn.add_column(stacked, justify="right" if index else "left", overflow="fold")
         for group in groups:
             for name, *cells in group:
                 drawn.add_row(Text(name), *map(cell, cells))

@@ -7,7 +7,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from neint.engines import Setup
 from neint.errors import UserError
-from neint.methods import Method, find_method
+from neint.methods import find_method
+from neint.methods.base import Method
 from neint.text.languages import Pair
 from neint.text.subwords import Subwords
 from neint.text.vocabulary import Vocabulary

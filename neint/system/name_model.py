@@ -123,7 +123,7 @@ def translate_names(
     encoding: str = "utf-8",
     progress: Progress = no_progress,
 ) -> list[list[Candidate]]:
-    """Each name's candidates, the best first: from `dictionary` if it is there, then the model's."""
+    """Each name's candidates, the best first: those in `dictionary`, then the model's."""
     pair = NameModelManifest.load(Path(folder)).pair
     entries = (
         read_names(dictionary, pair, encoding=encoding, is_dictionary=True) if dictionary else []

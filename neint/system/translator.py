@@ -51,7 +51,7 @@ class Translator:
         if dictionary is not None:
             if not manifest.method.build().needs.filling:
                 raise UserError(
-                    f"A {manifest.method.name} model cannot obey a dictionary. A tagreplace model can."
+                    f"A {manifest.method.name} model cannot obey a dictionary; tagreplace can."
                 )
             entries = read_names(dictionary, manifest.pair, encoding=encoding, is_dictionary=True)
         stored = NameFiles.of_model(folder).dictionary

@@ -9,6 +9,7 @@ from pathlib import Path
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from ne_translator.engine import EOS, UNK
+from neint.errors import UserError
 from neint.text.sentence import Sentence, Span, Stretch
 
 _SPACE = "▁"
@@ -26,23 +27,27 @@ class Subwords:
     def learn(cls, lines: Iterable[str], size: int) -> Subwords:
         """Learn up to `size` BPE pieces. Rare characters are spelled in bytes."""
         model = io.BytesIO()
-        SentencePieceTrainer.train(
-            sentence_iterator=(f" {line}" for line in lines),
-            model_writer=model,
-            model_type="bpe",
-            vocab_size=size,
-            hard_vocab_limit=False,
-            character_coverage=0.9995,
-            byte_fallback=True,
-            normalization_rule_name="identity",
-            remove_extra_whitespaces=False,
-            add_dummy_prefix=False,
-            unk_id=UNK,
-            eos_id=EOS,
-            bos_id=-1,
-            num_threads=1,
-            minloglevel=2,
-        )
+        try:
+            SentencePieceTrainer.train(
+                sentence_iterator=(f" {line}" for line in lines),
+                model_writer=model,
+                model_type="bpe",
+                vocab_size=size,
+                hard_vocab_limit=False,
+                character_coverage=0.9995,
+                byte_fallback=True,
+                normalization_rule_name="identity",
+                remove_extra_whitespaces=False,
+                add_dummy_prefix=False,
+                unk_id=UNK,
+                eos_id=EOS,
+                bos_id=-1,
+                num_threads=1,
+                minloglevel=2,
+            )
+        except RuntimeError as error:
+            reason = str(error).rpartition("] ")[2].partition(" Increase")[0]
+            raise UserError(f"Cannot learn {size:,} subwords from this text. {reason}") from error
         return cls(model.getvalue())
 
     @classmethod
@@ -56,7 +61,7 @@ class Subwords:
         return len(self._bytes)
 
     def encode(self, line: str) -> list[int]:
-        """A line's pieces. It gains a space in front, so that its first word is cut as any other."""
+        """A line's pieces. It gains a space in front, so its first word is cut as any other."""
         return self._pieces(f" {line}")
 
     def cut(self, sentence: Sentence, *, attach_spaces: bool = True) -> list[Stretch[int]]:

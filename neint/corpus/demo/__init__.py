@@ -21,7 +21,7 @@ _SLOT = re.compile(r"\{([a-z]+)\d?\}")
 
 
 def write_demo(folder: Path, pair: Pair, *, pairs: int, test_lines: int) -> None:
-    """Write `train`, `dev` and `test` in `.zh` and `.en`, and `names.tsv` in the pair's direction."""
+    """Write `train`, `dev` and `test` in `.zh` and `.en`, and the pair's `names.tsv`."""
     chance = random.Random(_SEED)
     seen, for_dev, for_test, listed = deal_names(chance)
     for part, count, inventories in (

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from neint.engines.ctranslate2 import spell
 from neint.engines.shape import Shape
-from neint.engines.torch.model import DecoderLayer, EncoderLayer, Transformer
+from neint.engines.torch.model import DecoderLayer, Transformer
 
 
 def export(model: Transformer, shape: Shape, folder: Path) -> None:
@@ -49,7 +49,7 @@ def export(model: Transformer, shape: Shape, folder: Path) -> None:
     spec.save(str(folder))
 
 
-def _set_layer(spec: Any, layer: EncoderLayer | DecoderLayer) -> None:
+def _set_layer(spec: Any, layer: Any) -> None:
     own, feed_forward = layer.attention, layer.feed_forward
     _set_linears(spec.self_attention.linear, own.qkv, own.out)
     _set_norm(spec.self_attention.layer_norm, own.norm)

@@ -23,7 +23,7 @@ class Optimizer:
     def __init__(self, model: nn.Module, recipe: Recipe, dtype: torch.dtype) -> None:
         """Keep the weights of an fp32 model as masters, and turn the model to `dtype`."""
         self.masters = {name: weight.detach().clone() for name, weight in model.named_parameters()}
-        self._weights = list(model.to(dtype).parameters())
+        self._weights: list[Tensor] = list(model.to(dtype).parameters())
         self._dtype = dtype
         self._decay = recipe.weight_decay
         device = self._weights[0].device
@@ -89,7 +89,7 @@ class Optimizer:
 
 
 def _orthogonalise(matrices: Tensor) -> Tensor:
-    """Bring each matrix's singular values near 1 by Newton-Schulz iteration (Jordan et al. 2024)."""
+    """Bring each matrix's singular values near 1, by Muon's Newton-Schulz iteration."""
     if matrices.size(1) > matrices.size(2):
         return _orthogonalise(matrices.mT.contiguous()).mT
     x = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-7)

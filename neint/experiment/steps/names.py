@@ -72,7 +72,7 @@ def train_names(
     engine: str,
     seed: int,
 ) -> None:
-    """Train the name model. With too few names to learn from there is none, and names are copied."""
+    """Train the name model. With too few names there is none, and unknown names are copied."""
     listed = chain.from_iterable(load_names(output / NAMES) for output in lists)
     distinct = dict.fromkeys(Name(name.source, name.target) for name in listed)
     names = [n for n in distinct if model.is_learnable(n) and pair.needs_spelling(n.source)]

@@ -46,7 +46,7 @@ def score(
 
     oracle_names = [list(line.values()) for line in load_oracle(oracle)] if oracle else None
     scorer = Scorer(test, list(reference.sentences()), pair.target, oracle_names)
-    systems = []
+    systems: list[SystemScores] = []
     for entry in entries:
         work.progress(len(systems), len(entries) + 1)
         systems.append(_with_details(scorer.score(entry.name, list(entry.text.sentences())), entry))

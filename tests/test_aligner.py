@@ -1,0 +1,91 @@
+from itertools import pairwise
+
+import numpy as np
+
+from aligner.corpus import Corpus
+from aligner.entities import EntityPair, WordSpan, build_lexicon, pair_entities
+from aligner.model import align, align_one_way
+from aligner.symmetrise import grow_diag_final_and
+from neint.corpus.lines import read_lines, write_lines
+from neint.corpus.names import load_names
+
+
+def share_equal(ours, path):
+    return np.mean([a == b for a, b in zip(ours, read_lines(path), strict=True)])
+
+
+def test_links_are_fast_aligns(data, tmp_path, cli):
+    folder = data / "alignments/fast-align-reference"
+    sides = list(
+        zip(*(line.split(" ||| ") for line in read_lines(folder / "en-de.bitext.xz")), strict=True)
+    )
+    for language, lines in zip(("en", "de"), sides, strict=True):
+        write_lines(tmp_path / language, lines)
+    merged = cli("align", tmp_path / "en", tmp_path / "de", "--pair", "en-de", "--tokenized").stdout
+    assert share_equal(merged.splitlines(), folder / "grow-diag-final-and.links.xz") >= 0.99
+
+    source, target = (Corpus.of(line.split() for line in lines) for lines in sides)
+    for name, first, second, link in (
+        ("forward", source, target, "{0}-{1}"),
+        ("reverse", target, source, "{1}-{0}"),
+    ):
+        links = align_one_way(first, second)
+        lines = [
+            " ".join(link.format(i, j) for j, i in enumerate(links[start:end]) if i >= 0)
+            for start, end in pairwise(second.offsets)
+        ]
+        assert share_equal(lines, folder / f"{name}.links.xz") >= 0.99
+
+
+def test_words_are_linked_against_the_diagonal_and_blank_lines_are_kept():
+    random = np.random.default_rng(0)
+    sentences = [random.permutation(40)[:5].tolist() for _ in range(500)]
+    swapped = [[b, a, *rest] for a, b, *rest in sentences]
+    links = align(Corpus.of([[], [1], *sentences]), Corpus.of([[1], [], *swapped]))
+    assert list(links.pharaoh()) == ["", "", *["0-1 1-0 2-2 3-3 4-4"] * 500]
+
+
+def test_symmetrising_grows_to_neighbours_then_adds_links_between_free_words():
+    source, target = Corpus.of([range(5)]), Corpus.of([range(5)])
+    forward, reverse = np.array([0, 0, -1, -1, 3], np.int32), np.array([0, -1, -1, -1, 0], np.int32)
+    assert list(grow_diag_final_and(source, target, forward, reverse).pharaoh()) == ["0-0 0-1 3-4"]
+
+
+def test_entities_pair_by_their_links_and_type():
+    sources = [
+        WordSpan(range(0, 2), "PER"),
+        WordSpan(range(3, 4), "LOC"),
+        WordSpan(range(5, 6), "ORG"),
+    ]
+    targets = [
+        WordSpan(range(0, 1), "LOC"),
+        WordSpan(range(2, 4), "PER"),
+        WordSpan(range(5, 6), "LOC"),
+    ]
+    links = [(0, 2), (1, 3), (3, 0), (5, 5)]
+    assert pair_entities(sources, targets, links) == [EntityPair(0, 1), EntityPair(1, 0)]
+    assert EntityPair(2, 2) in pair_entities(sources, targets, links, same_type=False)
+    assert pair_entities(sources[:1], targets, [(0, 2), (1, 4), (1, 5)]) == []
+
+
+def test_the_lexicon_keeps_pairs_that_are_likely_both_ways():
+    pairs = [("英国", "Britain", "LOC")] * 4 + [("英国", "UK", "LOC")] * 5
+    pairs += [("英国", "France", "LOC"), ("伦敦", "UK", "LOC")]
+    assert build_lexicon(pairs) == [("英国", "UK", "LOC", 5), ("英国", "Britain", "LOC", 4)]
+
+
+def test_align_learns_a_lexicon(corpus, tmp_path, cli):
+    outputs = {flag: tmp_path / flag for flag in ("links", "words", "lexicon")}
+    flags = [part for flag, path in outputs.items() for part in (f"--{flag}", path)]
+    cli("align", corpus / "train.zh", corpus / "train.en", "--pair", "zh-en", *flags)
+    truth = {name.source: name.target for name in load_names(corpus / "names.tsv")}
+    judged = [
+        truth[n.source] == n.target for n in load_names(outputs["lexicon"]) if n.source in truth
+    ]
+    assert len(judged) > 300
+    assert np.mean(judged) > 0.95
+    for links, words in zip(
+        read_lines(outputs["links"]), read_lines(outputs["words"]), strict=True
+    ):
+        lengths = [len(side.split()) for side in words.split("\t")]
+        assert (np.array([link.split("-") for link in links.split()], int) < lengths).all()

@@ -1,0 +1,71 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import neint
+from neint.corpus.lines import read_lines, write_lines
+from neint.errors import UserError
+
+
+@pytest.fixture(scope="module")
+def models(finished_run):
+    return finished_run.folder / "models"
+
+
+@pytest.mark.parametrize("system", ["baseline", "factors", "inline", "tagreplace"])
+def test_a_moved_model_translates_as_it_did_in_its_run(
+    run, finished_run, corpus, tmp_path, cli, system
+):
+    model = shutil.move(run / "models" / system, tmp_path / "moved")
+    shutil.rmtree(run)
+    cli("translate", model, corpus / "test.zh", "-o", tmp_path / "out.txt")
+    expected = finished_run.folder / "translations" / f"{system}.txt"
+    assert (tmp_path / "out.txt").read_bytes() == expected.read_bytes()
+
+
+def test_every_line_in_is_one_line_out(models, cli):
+    lines = cli("translate", models / "tagreplace", input="你好\n\n再\r见\u2028了").stdout.split(
+        "\n"
+    )
+    assert [bool(line) for line in lines] == [True, False, True, False]
+
+
+def test_a_very_long_line_is_translated_to_its_end(models, corpus):
+    sentences = [*read_lines(corpus / "dev.zh")][:40]
+    translator = neint.Translator.load(models / "tagreplace")
+    (whole,) = translator.translate(["".join(sentences)])
+    assert len(whole) > 0.9 * len(" ".join(translator.translate(sentences)))
+
+
+def test_a_dictionary_is_obeyed_at_translation_time(models, tmp_path, cli):
+    write_lines(dictionary := tmp_path / "names.csv", ["王伟,Wally Wong", "咕噜咕噜,Gurgleton,LOC"])
+    text = "王伟为什么没有去咕噜咕噜？\n"
+    output = cli("translate", models / "tagreplace", "--dictionary", dictionary, input=text).stdout
+    assert "Wally Wong" in output
+    assert "Gurgleton" in output
+    refused = cli("translate", models / "factors", "--dictionary", dictionary, input=text, status=2)
+    assert "cannot obey" in refused.stderr
+
+
+def test_text_in_the_wrong_language_is_refused(models, corpus, cli):
+    assert "Chinese" in cli("translate", models / "baseline", corpus / "test.en", status=2).stderr
+
+
+def test_folders_that_cannot_be_opened_say_why(run):
+    with pytest.raises(UserError, match=r"no system\.json"):
+        neint.Translator.load(run)
+    (run / "models/baseline/system.json").write_text(json.dumps({"format": 99}))
+    with pytest.raises(UserError, match="later neint"):
+        neint.Translator.load(run / "models/baseline")
+
+
+def test_the_baseline_translates_on_a_cpu_without_torch_or_spacy(models):
+    script = (
+        "import sys, neint\n"
+        "assert neint.Translator.load(sys.argv[1], device='cpu').translate(['你好'])[0]\n"
+        "assert not {'torch', 'spacy'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script, models / "baseline"], check=True)

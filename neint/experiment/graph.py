@@ -129,7 +129,11 @@ class Graph:
 
     def pending(self, goals: Iterable[Output], until: str) -> list[Step]:
         """The unfinished steps on the way to the goals, up to a stage, in an order to run them."""
-        needed = set(goals)
+        # Only packaging needs the trained models once they have decoded. A run that stops short
+        # of it must not train them again just because they stayed on another machine.
+        needed = {
+            goal for goal in goals if self.steps[goal].stage != "package" or until == "package"
+        }
         for output, one in reversed(self.steps.items()):
             if output in needed and not output.finished:
                 needed.update(one.needs)

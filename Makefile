@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo test lint
+.PHONY: install demo test test-engines lint
 
 install: $(INSTALLED)
 
@@ -16,6 +16,9 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest
+
+test-engines: $(INSTALLED)
+	$(BIN)/pytest -m engines
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -44,6 +44,14 @@ class Links:
     offsets: Offsets
 
     @classmethod
+    def of(cls, sentences: Iterable[Iterable[tuple[int, int]]]) -> Links:
+        positions, offsets = array("i"), array("q", [0])
+        for links in sentences:
+            positions.extend(position for link in sorted(links) for position in link)
+            offsets.append(len(positions) // 2)
+        return cls(np.asarray(positions, np.int32).reshape(-1, 2), np.asarray(offsets, np.int64))
+
+    @classmethod
     def load(cls, path: Path) -> Links:
         with np.load(path) as stored:
             return cls(stored["positions"], stored["offsets"])

@@ -129,10 +129,10 @@ class Validation(NamedTuple):
 
 
 class Hypothesis(NamedTuple):
-    """An output and its mean log-probability per token."""
+    """An output and, where its engine tells, its mean log-probability per token."""
 
     ids: list[int]
-    score: float
+    score: float | None
 
 
 class Decoder(Protocol):

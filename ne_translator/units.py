@@ -33,6 +33,10 @@ class Vocabulary:
     def __len__(self) -> int:
         return _FIRST_ID + len(self._units)
 
+    def tokens(self) -> list[str]:
+        """Each id's unit, after a name for each of the engines' own ids."""
+        return [f"<{id}>" for id in range(_FIRST_ID)] + self._units
+
     def encode(self, units: Sequence[str]) -> list[int]:
         return [self._ids.get(unit, UNK) for unit in units]
 

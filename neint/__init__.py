@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 from neint.errors import RunError, UserError
 
 if TYPE_CHECKING:
+    from neint.engines import install_engine, list_engines
     from neint.experiment.alignment import align
     from neint.experiment.run import bounds, compare, resume
     from neint.system.annotation import annotate
+    from neint.system.export import export
     from neint.system.name_model import evaluate_name_model, train_name_model, translate_names
     from neint.system.translator import Translator
 
@@ -24,15 +26,20 @@ __all__ = [
     "bounds",
     "compare",
     "evaluate_name_model",
+    "export",
+    "install_engine",
+    "list_engines",
     "resume",
     "train_name_model",
     "translate_names",
 ]
 
 _HOMES = {
+    "engines": ["install_engine", "list_engines"],
     "experiment.alignment": ["align"],
     "experiment.run": ["bounds", "compare", "resume"],
     "system.annotation": ["annotate"],
+    "system.export": ["export"],
     "system.name_model": ["evaluate_name_model", "train_name_model", "translate_names"],
     "system.translator": ["Translator"],
 }

@@ -17,6 +17,7 @@ TOY = {
     "updates": 300,
     "subwords": 1400,
     "beam": 2,
+    "threads": 1,
     "training": {"width": 64, "feed_forward": 128, "heads": 2, "batch_tokens": 512},
     "name_model": {
         "training": {

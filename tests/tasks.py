@@ -25,7 +25,7 @@ def recipe(**changes):
 
 
 def factor_task(combine="sum"):
-    """Copy each symbol, but into a second alphabet where its factor is 1. Words alone cannot tell."""
+    """Copy each symbol, but into a second alphabet where its factor is 1."""
     random = np.random.default_rng(0)
 
     def pairs(count):

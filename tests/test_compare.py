@@ -146,7 +146,7 @@ def test_bounds_take_the_users_oracle(run, corpus, tmp_path, cli):
     shown = cli("bounds", run, "--oracle", tmp_path / "oracle.tsv")
     assert "Accuracy on the oracle's names" in shown.stdout
     assert "factors" not in shown.stdout.split("p is from")[0]
-    assert "train" not in shown.stderr.replace("trainings", "")
+    assert "train" not in shown.stderr
     assert b"Atlantis" in translations(run)["tagreplace-oracle"]
 
 

@@ -96,7 +96,7 @@ NAMES = [
         "南\tNan\tPER\n华盛顿\tWashington, D.C.\tLOC\n纳\tNA\n",
         '南,Nan,per\n华盛顿,"Washington, D.C.",GPE\n纳,NA,\n',
         "Our names\n\nzh;en;type\n 南 ;Nan;Person\n\n华盛顿;Washington, D.C.;Location\n纳;NA;\n",
-        'Type\tEnglish name\tChinese name\nPER\t"Nan"\t南\nLOC\tWashington, D.C.\t华盛顿\n\tNA\t纳\n',
+        'Type\tEnglish name\tChinese\nPER\t"Nan"\t南\nLOC\tWashington, D.C.\t华盛顿\n\tNA\t纳\n',
     ],
     ids=["tabs", "commas", "title-and-header", "other-order"],
 )

@@ -8,6 +8,8 @@ from neint.cli.align import align
 from neint.cli.annotate import annotate
 from neint.cli.bounds import bounds
 from neint.cli.compare import compare
+from neint.cli.engines import engines
+from neint.cli.export import export
 from neint.cli.ne_translator import ne_translator
 from neint.cli.resume import resume
 from neint.cli.translate import translate
@@ -32,7 +34,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[align, annotate, bounds, compare, ne_translator, resume, translate],
+    commands=[align, annotate, bounds, compare, engines, export, ne_translator, resume, translate],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="neint")

@@ -14,10 +14,18 @@ from neint.cli import options
 @click.option("--links", type=options.FILE, help="Write Pharaoh links here.")
 @click.option("--words", type=options.FILE, help="Write the words that the links count here.")
 @click.option("--lexicon", type=options.FILE, help="Tag both sides, and write the name pairs here.")
+@options.aligner(default="builtin")
+@click.option("--given-links", type=options.FILE, help="Use this Pharaoh file, and align nothing.")
+@click.option("--gold", type=options.FILE, help="Print the error rate against these links.")
 @options.ner
 @options.encoding()
 def align(
-    links: str | None, words: str | None, lexicon: str | None, ner: str | None, **flags: Any
+    links: str | None,
+    words: str | None,
+    lexicon: str | None,
+    gold: str | None,
+    ner: str | None,
+    **flags: Any,
 ) -> None:
     """Link the words of parallel text, and learn a lexicon of its names.
 
@@ -29,10 +37,13 @@ def align(
 
     with bar("align") as progress:
         alignment = neint.align(**flags, progress=progress)
-    if links or not (words or lexicon):
+    if links or not (words or lexicon or gold):
         write_lines(links or STANDARD_STREAM, alignment.links.pharaoh())
     if words:
         write_lines(words, alignment.bitext())
+    if gold:
+        scores = alignment.agreement(gold, encoding=flags["encoding"])
+        click.echo("AER {:.1f}, precision {:.1f}, recall {:.1f}".format(*scores))
     if lexicon:
         with bar("tag") as progress:
             entries = alignment.lexicon(ner=ner, progress=progress)

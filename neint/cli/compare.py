@@ -23,13 +23,15 @@ _BITEXT: dict[str, Any] = {"nargs": 2, "type": options.FILE, "metavar": "SRC TGT
 @options.dictionary
 @click.option("--names", type=options.FILE, help="A name list, to look up and to train on.")
 @options.ner
+@options.aligner()
 @options.size
 @options.updates
 @options.engine()
 @click.option("--ne-engine", metavar="NAME", help="Another engine for the name model.")
 @options.device(default=None)
+@options.executor
 @options.encoding(default=None)
-@click.option("--set", "assignments", metavar="KEY=VALUE", multiple=True, help="Any config key.")
+@options.assignments
 @click.option("--out", type=options.FOLDER, metavar="RUN", help="By default runs/<pair>.")
 @options.until
 @options.dry_run
@@ -39,10 +41,14 @@ def compare(assignments: tuple[str, ...], **flags: Any) -> None:
     With no data, this runs a demo on generated Chinese-English text. A run that is stopped goes on
     when the same command is given again.
     """
+    print_run(neint.compare(**settings_from(assignments, flags)), dry_run=flags["dry_run"])
+
+
+def settings_from(assignments: tuple[str, ...], flags: dict[str, Any]) -> dict[str, Any]:
     from neint.experiment.config_files import parse_assignments
 
     given = {flag: value for flag, value in flags.items() if value not in (None, ())}
-    print_run(neint.compare(**parse_assignments(assignments) | given), dry_run=flags["dry_run"])
+    return parse_assignments(assignments) | given
 
 
 def print_run(run: Run, *, dry_run: bool) -> None:

@@ -43,11 +43,30 @@ size = click.option(
 updates = click.option(
     "--updates", type=COUNT, metavar="N", help="By default, picked from the data."
 )
-engine = partial(click.option, "--engine", metavar="NAME", help="What trains the models: torch.")
+engine = partial(
+    click.option,
+    "--engine",
+    metavar="NAME",
+    help="torch (the default), sockeye, sockeye-mxnet or opennmt.",
+)
 until = click.option(
     "--until",
     metavar="STEP",
     help="Stop after: read, tag, subwords, align, encode, name-model, train, decode, restore, "
     "score or report.",
+)
+aligner = partial(
+    click.option,
+    "--aligner",
+    type=click.Choice(["builtin", "fast_align"]),
+    help="fast_align runs that program from PATH, in place of the built-in model.",
+)
+executor = click.option(
+    "--executor",
+    type=click.Choice(["local", "dask"]),
+    help="dask runs the steps on a cluster: set dask.scheduler or dask.slurm.",
+)
+assignments = click.option(
+    "--set", "assignments", metavar="KEY=VALUE", multiple=True, help="Any config key."
 )
 dry_run = click.option("--dry-run", is_flag=True, help="List the steps that would run.")

@@ -1,17 +1,25 @@
 """The toolkits that train and decode, behind the `Engine` protocol of `ne_translator.engine`."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from ne_translator.engine import Engine
+from neint.engines.base import BaseEngine
 from neint.engines.hardware import Device
+from neint.engines.outside.base import OutsideEngine
+from neint.engines.outside.opennmt import OpenNMT
+from neint.engines.outside.sockeye import Sockeye, SockeyeMXNet
+from neint.engines.outside.toolkit import Toolkit
 from neint.engines.recipe import Recipe
 from neint.engines.torch import TorchEngine
 from neint.errors import unknown
 
-ENGINES: dict[str, Callable[[Recipe, int, Device, int], Engine]] = {"torch": TorchEngine}
+ENGINES: dict[str, type[BaseEngine]] = {
+    "torch": TorchEngine,
+    "sockeye": Sockeye,
+    "sockeye-mxnet": SockeyeMXNet,
+    "opennmt": OpenNMT,
+}
 
 
 class Compute(NamedTuple):
@@ -30,11 +38,50 @@ class Setup(BaseModel):
     recipe: Recipe
     seed: int
 
-    def start(self, compute: Compute) -> Engine:
+    def start(self, compute: Compute) -> BaseEngine:
         return ENGINES[check_engine(self.engine)](self.recipe, self.seed, *compute)
 
 
+class EngineStatus(NamedTuple):
+    name: str
+    title: str
+    status: str
+
+
 def check_engine(name: str) -> str:
-    if name not in ENGINES:
+    if name.lower() not in ENGINES:
         raise unknown("engine", name, ENGINES)
-    return name
+    return name.lower()
+
+
+def toolkit_of(name: str) -> Toolkit | None:
+    engine = ENGINES[check_engine(name)]
+    return engine.toolkit if issubclass(engine, OutsideEngine) else None
+
+
+def check_ready(name: str) -> None:
+    if toolkit := toolkit_of(name):
+        toolkit.check_ready()
+
+
+def runs_on_gpu(name: str) -> bool:
+    toolkit = toolkit_of(name)
+    return toolkit is None or toolkit.runs_on_gpu
+
+
+def list_engines() -> list[EngineStatus]:
+    """Each engine, and whether it is `ready`, `not installed` or cannot run on this Python."""
+    found = []
+    for name in ENGINES:
+        if toolkit := toolkit_of(name):
+            status = toolkit.obstacle or ("ready" if toolkit.is_installed else "not installed")
+            found.append(EngineStatus(name, toolkit.title, status))
+        else:
+            found.append(EngineStatus(name, "neint's own", "ready"))
+    return found
+
+
+def install_engine(name: str) -> None:
+    """Set an engine up in a folder of its own. The user's environment is not changed."""
+    if toolkit := toolkit_of(name):
+        toolkit.install()

@@ -34,7 +34,7 @@ class CTranslate2Decoder:
         for limit in np.unique(limits)[::-1]:
             chosen = np.flatnonzero(limits == limit).tolist()
             results = self._translator.translate_batch(
-                [self._tokens(sources[index].tolist()) for index in chosen],
+                [_tokens(sources[index].tolist()) for index in chosen],
                 beam_size=beam,
                 num_hypotheses=beam,
                 max_batch_size=_BATCH_TOKENS // beam,
@@ -57,6 +57,6 @@ class CTranslate2Decoder:
             progress(len(found), len(sources))
         return [found[index] for index in range(len(sources))]
 
-    def _tokens(self, rows: list[list[int]]) -> list[str]:
-        end = [EOS] + [0] * len(self._shape.factors.sizes)
-        return ["￨".join([spell(id), *map(str, factors)]) for id, *factors in [*rows, end]]
+
+def _tokens(rows: list[list[int]]) -> list[str]:
+    return ["￨".join([spell(id), *map(str, factors)]) for id, *factors in rows]

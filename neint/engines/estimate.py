@@ -4,21 +4,23 @@ import time
 
 import torch
 
-from neint.engines import Compute
+from neint.engines import Compute, Setup, toolkit_of
 from neint.engines.hardware import has_native_bf16
 from neint.engines.recipe import Recipe
 
 _SHARE_OF_PEAK = 0.4
 """How much of a bare matrix product's speed a whole training step reaches."""
+_OUTSIDE_SHARE_OF_PEAK = 0.12
 
 
-def training_seconds(recipe: Recipe, vocabulary_size: int, compute: Compute) -> float:
-    width = recipe.width
+def training_seconds(setup: Setup, vocabulary_size: int, compute: Compute) -> float:
+    recipe, width = setup.recipe, setup.recipe.width
     layers = recipe.encoder_layers + recipe.decoder_layers
     attentions = layers + recipe.decoder_layers
     weights = width * (4 * width * attentions + 2 * recipe.feed_forward * layers + vocabulary_size)
     operations = 6 * weights * recipe.batch_tokens * recipe.updates
-    return operations / (_SHARE_OF_PEAK * _operations_a_second(recipe, compute))
+    share = _OUTSIDE_SHARE_OF_PEAK if toolkit_of(setup.engine) else _SHARE_OF_PEAK
+    return operations / (share * _operations_a_second(recipe, compute))
 
 
 def _operations_a_second(recipe: Recipe, compute: Compute) -> float:

@@ -1,8 +1,11 @@
 """A model's size and training schedule, in terms that every engine understands."""
 
+import math
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
+
+from ne_translator.engine import Pairs
 
 FACTOR_WIDTH = 8
 """The dimensions that a concatenated factor takes from the word embedding."""
@@ -41,9 +44,17 @@ class Recipe(BaseModel):
             raise ValueError(f"width {self.width} is not a multiple of {self.heads} heads")
         return self
 
+    @property
+    def warmup_updates(self) -> int:
+        return max(1, round(self.warmup * self.updates))
+
     def learning_rate_at(self, update: int) -> float:
         """The rate for an update, counted from 0."""
-        warmup = max(1, round(self.warmup * self.updates))
-        rising = (update + 1) / warmup
-        falling = (self.updates - update) / max(1, self.updates - warmup)
+        rising = (update + 1) / self.warmup_updates
+        falling = (self.updates - update) / max(1, self.updates - self.warmup_updates)
         return self.learning_rate * min(rising, falling)
+
+    def validation_interval(self, dev: Pairs) -> int:
+        """However short the training, validating takes no more than about a thirtieth of it."""
+        dev_batches = math.ceil((dev.targets.lengths + 1).sum() / self.batch_tokens)
+        return self.validate_every or max(min(self.updates // 20, 2000), 10 * dev_batches)

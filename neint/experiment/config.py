@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -24,6 +24,7 @@ from neint.engines.hardware import DeviceChoice
 from neint.engines.recipe import Recipe
 from neint.engines.sizes import SizeName
 from neint.errors import UserError, unknown
+from neint.experiment.alignment import Aligner
 from neint.methods import find_method
 from neint.system.manifest import MethodChoice
 from neint.text.languages import Pair
@@ -52,6 +53,10 @@ def _several(value: Any) -> Any:
     """Let one source and target stand for a list of such pairs."""
     is_one = isinstance(value, list | tuple) and value and isinstance(value[0], str | Path)
     return [value] if is_one else value
+
+
+def _links_file(value: Any) -> Any:
+    return {"file": value} if isinstance(value, str | Path) else value
 
 
 def _file_name(name: str) -> str:
@@ -87,6 +92,29 @@ class NameModelSettings(_Settings):
     training: RecipeChanges = {}
 
 
+class GivenLinks(_Settings):
+    file: Path
+    tokenized: Bitext | None = None
+
+
+class SlurmSettings(BaseModel):
+    """Any further key goes to dask-jobqueue's `SLURMCluster`."""
+
+    model_config = ConfigDict(frozen=True, extra="allow")
+
+    jobs: PositiveInt = 1
+    gpus: bool = False
+    cores: PositiveInt = 4
+    memory: str = "32GB"
+    walltime: str = "24:00:00"
+    host: str | None = None
+
+
+class DaskSettings(_Settings):
+    scheduler: str | None = None
+    slurm: SlurmSettings | None = None
+
+
 class Config(_Settings):
     pair: str | None = None
     train: Annotated[list[Bitext], BeforeValidator(_several)] = []
@@ -95,12 +123,14 @@ class Config(_Settings):
     dictionary: Path | None = None
     names: Path | None = None
     oracle: Path | None = None
+    links: Annotated[GivenLinks | None, BeforeValidator(_links_file)] = None
     encoding: str = "utf-8"
     demo: DemoSettings | None = None
 
     methods: Annotated[list[str] | None, BeforeValidator(_listed)] = None
     systems: dict[FileName, dict[str, Any]] = {}
     ner: str | None = None
+    aligner: Aligner = "builtin"
 
     size: SizeName | None = None
     updates: PositiveInt | None = None
@@ -112,7 +142,11 @@ class Config(_Settings):
     seed: NonNegativeInt = 13
     engine: EngineName = "torch"
     ne_engine: EngineName | None = None
+
     device: DeviceChoice = "auto"
+    threads: PositiveInt | None = None
+    executor: Literal["local", "dask"] = "local"
+    dask: DaskSettings = DaskSettings()
 
     @field_validator("test", mode="before")
     @classmethod

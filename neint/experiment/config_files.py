@@ -11,7 +11,7 @@ from neint.corpus.lines import StrPath, read_lines
 from neint.errors import UserError, unknown
 from neint.experiment.config import Config
 
-_FILES = ("train", "dev", "test", "dictionary", "names", "oracle")
+_FILES = ("train", "dev", "test", "dictionary", "names", "oracle", "links")
 _TIED_TO_SIZE = ("updates", "subwords", "training", "name_model")
 
 

@@ -3,21 +3,38 @@
 import time
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
 from rich.progress import TaskID
 
+from neint.engines import Compute
+from neint.engines.hardware import Device
 from neint.experiment.graph import Step
 from neint.experiment.worker import read_progress
 from neint.progress import Bars, clock, say
+
+_SECONDS_BETWEEN_LOOKS = 0.25
 
 
 class Workers(Protocol):
     def submit(self, step: Step) -> Future[None] | None:
         """Start a step, or give None if there is no room for it now."""
 
+    def check(self) -> None:
+        """Raise if waiting any longer is hopeless."""
+
     def collect(self, step: Step, future: Future[None]) -> None:
         """Free a step's place when its future is done, and raise its error if it failed."""
+
+
+class Cluster(Protocol):
+    device: Device
+    """What its trainings can run on."""
+    threads: int
+    """The cores that a training gets, unless the config says otherwise."""
+
+    def workers(self, accelerated: Compute) -> AbstractContextManager[Workers]: ...
 
 
 class _Running(NamedTuple):
@@ -38,7 +55,10 @@ def run_steps(steps: Sequence[Step], workers: Workers) -> None:
                     waiting.remove(step)
                     bar = bars.add_task(str(step), total=None)
                     running[future] = _Running(step, bar, time.monotonic())
-            for future in wait(running, timeout=0.25, return_when=FIRST_COMPLETED).done:
+            workers.check()
+            if not running:  # a cluster whose workers are yet to come
+                time.sleep(_SECONDS_BETWEEN_LOOKS)
+            for future in wait(running, _SECONDS_BETWEEN_LOOKS, return_when=FIRST_COMPLETED).done:
                 step, bar, started = running.pop(future)
                 workers.collect(step, future)
                 unfinished.remove(step.output)

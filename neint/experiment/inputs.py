@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from ne_translator.names import Name
 from neint.corpus.checks import Survey, check_lengths, check_parallel, survey
 from neint.corpus.lines import read_lines
 from neint.corpus.names import name_lines, read_names
 from neint.errors import UserError
-from neint.experiment.config import Config
+from neint.experiment.config import Config, GivenLinks
 from neint.experiment.graph import Content, Graph, Output
 from neint.experiment.steps import texts
 from neint.experiment.steps.texts import LINES, NAMES, Bitext, Text
@@ -21,7 +22,6 @@ class Inputs:
     def __init__(self, config: Config, graph: Graph) -> None:
         self._graph, self._encoding = graph, config.encoding
         self.pair = config.languages()
-        self.notes: list[str] = []
         self.digests: dict[str, str] = {}
         self._surveys: dict[Output, Survey] = {}
 
@@ -37,32 +37,32 @@ class Inputs:
         self.names = self._names("names", config.names)
         self.oracle = self._names("oracle", config.oracle)
         self.target_bytes = sum(self._surveys[part.target.output].size for part in train)
-
-        def stored(part: Bitext) -> tuple[Path, Path]:
-            return part.source.output / LINES, part.target.output / LINES
-
-        self.settings = {
+        self.settings: dict[str, Any] = {
             "pair": str(self.pair),
             "encoding": "utf-8",
-            "train": list(map(stored, train)),
-            "dev": dev and stored(dev),
-            "test": {name: stored(test) for name, test in tests.items()},
-            **{
-                key: output and output / NAMES
-                for key, output in zip(
-                    ("dictionary", "names", "oracle"),
-                    (self.dictionary, self.names, self.oracle),
-                    strict=True,
-                )
-            },
+            "train": list(map(_stored, train)),
+            "dev": dev and _stored(dev),
+            "test": {name: _stored(test) for name, test in tests.items()},
+            "dictionary": self.dictionary and self.dictionary / NAMES,
+            "names": self.names and self.names / NAMES,
+            "oracle": self.oracle and self.oracle / NAMES,
         }
         """The config's data settings, pointed at the run's own copies."""
 
-        missing = [name for name, given in (("dev", dev), ("test", tests)) if not given]
-        shares = self._deal(train, missing)
-        self.train = shares["train"]
-        self.dev = dev or shares["dev"]
-        self.tests = tests or {"test": shares["test"]}
+        self._pairs = sum(part.source.length for part in train)
+        if self._pairs < _FEWEST_PAIRS:
+            raise UserError(
+                f"The training data has {self._pairs} pairs. {_FEWEST_PAIRS} is the least."
+            )
+        self._held_out = [name for name, given in (("dev", dev), ("test", tests)) if not given]
+        self._share = min(self._pairs // 20, _MOST_HELD_OUT)
+        self.notes = [
+            f"No --{name}: holding out {self._share:,} training pairs." for name in self._held_out
+        ]
+        self.train = self._split_bitext("train", train)
+        self.dev = dev or self._split_bitext("dev", train)
+        self.tests = tests or {"test": self._split_bitext("test", train)}
+        self.links = self._links(config.links) if config.links else None
 
     def _bitext(self, label: str, files: tuple[Path, Path]) -> Bitext:
         source, target = map(self._text, [label, label], files, self.pair)
@@ -92,25 +92,38 @@ class Inputs:
         self.digests[label] = digest = survey(path, name_lines(names)).digest
         return self._graph.add("read", label, texts.store_names, names=Content(digest, names))
 
-    def _deal(self, train: Sequence[Bitext], held_out: Sequence[str]) -> dict[str, Bitext]:
-        """Join the training files, and split the missing dev and test sets off them."""
-        total = sum(part.source.length for part in train)
-        if total < _FEWEST_PAIRS:
-            raise UserError(f"The training data has {total} pairs. {_FEWEST_PAIRS} is the least.")
-        if len(train) == 1 and not held_out:
-            return {"train": train[0]}
-        size = min(total // 20, _MOST_HELD_OUT)
-        self.notes += [f"No --{name}: holding out {size:,} training pairs." for name in held_out]
-        shares = [size] * len(held_out)
+    def _links(self, given: GivenLinks) -> tuple[Text, Bitext]:
+        """The user's links for the training set, and the tokens that they count."""
+        links = self._text("links", given.file, "txt")
+        tokenised = self._bitext("tokenized", given.tokenized) if given.tokenized else None
+        for text in (links, *(tokenised or ())):
+            if text.length != self._pairs:
+                name = self._surveys[text.output].name
+                raise UserError(
+                    f"{name} has {text.length:,} lines, and the training data {self._pairs:,}."
+                )
+        self.settings["links"] = GivenLinks(
+            file=links.output / LINES, tokenized=tokenised and _stored(tokenised)
+        )
+        tokens = self._split_bitext("train", [tokenised]) if tokenised else self.train
+        return self._split("train", "links", [links]), tokens
 
-        def gathered(name: str, share: int, side: int) -> Text:
-            label, sides = f"{name}.{self.pair[side]} (split)", [part[side] for part in train]
-            output = self._graph.add(
-                "read", label, texts.gather, texts=sides, shares=shares, share=share
-            )
-            return Text(output, size if share else total - sum(shares))
+    def _split_bitext(self, name: str, parts: Sequence[Bitext]) -> Bitext:
+        sides = zip(self.pair, zip(*parts, strict=True), strict=True)
+        return Bitext(*(self._split(name, language, side) for language, side in sides))
 
-        return {
-            name: Bitext(gathered(name, share, 0), gathered(name, share, 1))
-            for share, name in enumerate(["train", *held_out])
-        }
+    def _split(self, name: str, side: str, files: Sequence[Text]) -> Text:
+        """The training files' lines that make the set of this name: `train`, or a held-out one."""
+        if len(files) == 1 and not self._held_out:
+            return files[0]
+        shares = [self._share] * len(self._held_out)
+        share = ["train", *self._held_out].index(name)
+        label = f"{name}.{side} (split)"
+        output = self._graph.add(
+            "read", label, texts.gather, texts=files, shares=shares, share=share
+        )
+        return Text(output, self._share if share else self._pairs - sum(shares))
+
+
+def _stored(part: Bitext) -> tuple[Path, Path]:
+    return part.source.output / LINES, part.target.output / LINES

@@ -8,14 +8,11 @@ from contextlib import contextmanager
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from neint.engines import Compute
-from neint.engines.hardware import count_cores, count_gpus
+from neint.engines.hardware import count_cores, count_gpus, pick_device
 from neint.errors import RunError
 from neint.experiment.graph import Output, Step
-from neint.experiment.worker import execute, serve
-
-_MOST_WORKERS = 16
-"""Each may hold a gigabyte of taggers."""
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+from neint.experiment.worker import execute
+from neint.processes import start_pool
 
 
 class LocalWorkers:
@@ -24,9 +21,9 @@ class LocalWorkers:
     def __init__(self, accelerated: Compute) -> None:
         self._accelerated = accelerated
         self._free_cores = count_cores()
-        self._cpu = _pool(min(self._free_cores, _MOST_WORKERS), gpu="")
+        self._cpu = start_pool(self._free_cores)
         gpus = _visible_gpus() if accelerated.device == "cuda" else []
-        self._gpus = [_pool(1, gpu) for gpu in gpus]
+        self._gpus = [start_pool(1, gpu=gpu) for gpu in gpus]
         self._on_gpu: dict[Output, ProcessPoolExecutor] = {}
 
     def _compute(self, step: Step) -> Compute:
@@ -46,6 +43,9 @@ class LocalWorkers:
             return None
         return pool.submit(execute, step, compute)
 
+    def check(self) -> None:
+        """A local worker's death shows in its step's future."""
+
     def collect(self, step: Step, future: Future[None]) -> None:
         if self._on_gpu.pop(step.output, None) is None:
             self._free_cores += self._compute(step).threads
@@ -62,20 +62,21 @@ class LocalWorkers:
             pool.shutdown(kill_workers=True)
 
 
-@contextmanager
-def local_workers(accelerated: Compute) -> Iterator[LocalWorkers]:
-    workers = LocalWorkers(accelerated)
-    try:
-        yield workers
-    finally:
-        workers.stop()
+class LocalMachine:
+    def __init__(self, trainings: int) -> None:
+        self.device = pick_device("auto")
+        # Trainings side by side use cores better than threads within one do.
+        self.threads = max(1, count_cores() // trainings)
 
-
-def _pool(size: int, gpu: str) -> ProcessPoolExecutor:
-    # loky starts fresh interpreters, since torch and numba do not survive a fork, and unlike
-    # multiprocessing it does not run the user's script again in each.
-    environment = ONE_THREAD | {"CUDA_VISIBLE_DEVICES": gpu}
-    return ProcessPoolExecutor(size, initializer=serve, initargs=(os.getpid(),), env=environment)
+    @contextmanager
+    def workers(self, accelerated: Compute) -> Iterator[LocalWorkers]:
+        workers = LocalWorkers(
+            accelerated._replace(threads=min(accelerated.threads, count_cores()))
+        )
+        try:
+            yield workers
+        finally:
+            workers.stop()
 
 
 def _visible_gpus() -> list[str]:

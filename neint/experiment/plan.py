@@ -90,14 +90,27 @@ class Plan:
         )
 
     def _entity_pairs(self, label: str, part: Bitext) -> Output:
-        """The dev set is aligned with the training set, being too small to align alone."""
         train, dev = self._inputs.train, self._inputs.dev
+        if part == train and self._inputs.links:
+            given, tokenised = self._inputs.links
+            links = self._add(
+                "align",
+                "given links",
+                names.take_links,
+                links=given,
+                text=train,
+                tokenised=tokenised,
+            )
+        else:  # the dev set is too small to align alone
+            links = self._add(
+                "align", "words", names.link, parts=[train, dev], aligner=self._config.aligner
+            )
         return self._add(
             "align",
             f"{label} entities",
             names.pair_names,
             part=self._both_tagged(label, part),
-            links=self._add("align", "words", names.link, parts=[train, dev]),
+            links=links,
             first=0 if part == train else train.source.length,
         )
 
@@ -138,7 +151,12 @@ class Plan:
             )
         else:
             found = self._add(
-                "align", label, names.align_oracle, train=self._inputs.train, test=tagged
+                "align",
+                label,
+                names.align_oracle,
+                train=self._inputs.train,
+                test=tagged,
+                aligner=self._config.aligner,
             )
         self._oracles[name] = found
         self.files[self._translations(name, "oracle.tsv")] = found, NAMES

@@ -1,6 +1,5 @@
 """Running a comparison, resuming it, and asking for its bounds."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,7 +8,6 @@ from typing import Any
 from neint.corpus.lines import StrPath
 from neint.corpus.names import read_names, save_names
 from neint.engines import Compute
-from neint.engines.hardware import DeviceChoice, count_cores, pick_device
 from neint.errors import UserError, unknown
 from neint.evaluation.results import Results
 from neint.experiment.config import Config
@@ -17,15 +15,17 @@ from neint.experiment.config_files import dump_config, load_config
 from neint.experiment.executor import run_steps
 from neint.experiment.folder import CONFIG, RunFolder
 from neint.experiment.forecast import forecast
-from neint.experiment.graph import STAGES, Graph, Step
+from neint.experiment.graph import STAGES, Graph
 from neint.experiment.inputs import Inputs
-from neint.experiment.local import local_workers
 from neint.experiment.picks import resolve
 from neint.experiment.plan import Plan
+from neint.experiment.readiness import check_tools, open_cluster
 from neint.experiment.steps import scores, texts
 from neint.experiment.worker import execute
-from neint.ner import make_ready
 from neint.progress import say
+
+_READING_USERS_FILES = (texts.read_text, texts.store_names)
+"""These run in the calling process, which alone is sure to see those files."""
 
 
 @dataclass(frozen=True)
@@ -55,14 +55,13 @@ def compare(
 
 
 def resume(
-    run: StrPath,
-    *,
-    until: str | None = None,
-    device: DeviceChoice | None = None,
-    dry_run: bool = False,
+    run: StrPath, *, until: str | None = None, dry_run: bool = False, **settings: Any
 ) -> Run:
-    """Go on with a run from its own settings and copies of its data, here or on another machine."""
-    return _run(_config_of(run, device=device), run, until, dry_run)
+    """Go on with a run from its own settings and copies of its data, here or on another machine.
+
+    `settings` override the run's, as `device="cpu"` or `executor="dask"` would.
+    """
+    return _run(_config_of(run, **settings), run, until, dry_run)
 
 
 def bounds(run: StrPath, *, oracle: StrPath | None = None, encoding: str = "utf-8") -> Results:
@@ -100,47 +99,38 @@ def _run(config: Config, out: StrPath | None, until: str | None, dry_run: bool) 
     until = until or STAGES[-1]
     if until not in STAGES:
         raise unknown("step", until, STAGES)
-    systems = config.chosen_systems()
-    device, cores = pick_device(config.device), count_cores()
-    # Trainings side by side use cores better than threads within one do.
-    compute = Compute(device, max(1, cores // len(systems)))
+    folder = RunFolder(Path(out) if out is not None else _default_folder(config))
+    cluster, compute = open_cluster(config, folder.steps)
     with TemporaryDirectory() as scratch:
         if config.demo and not config.train:
             config = _with_demo_corpus(config, Path(scratch))
-        folder = RunFolder(Path(out) if out is not None else _default_folder(config))
         graph = Graph(folder.steps)
         inputs = Inputs(config, graph)
-        config, picks = resolve(config, inputs, device)
+        config, picks = resolve(config, inputs, compute.device)
         plan = Plan(config, inputs, graph)
         folder.check_free([CONFIG, *plan.files])
-        copies = [
-            s for s in graph.steps.values() if s.function in (texts.read_text, texts.store_names)
-        ]
+        copies = [s for s in graph.steps.values() if s.function in _READING_USERS_FILES]
         goals = [step.output for step in copies] + [output for output, _ in plan.files.values()]
         steps = graph.pending(goals, until)
-        for note in (*inputs.notes, *picks, *forecast(steps, config, inputs, compute, cores)):
+        if config.executor == "local" and not dry_run:
+            check_tools(steps, config)
+        for note in (*inputs.notes, *picks, *forecast(steps, config, inputs, compute)):
             say(note)
         if not dry_run:
             with folder.locked():
                 for step in copies:
-                    execute(step, compute)
+                    execute(step, Compute("cpu", 1))
                 frozen = dump_config(config, folder.path)
                 folder.show(frozen, plan.files)
                 try:
-                    _execute([step for step in steps if step not in copies], compute)
+                    if rest := [step for step in steps if step not in copies]:
+                        with cluster.workers(compute) as workers:
+                            run_steps(rest, workers)
                 finally:
                     folder.show(frozen, plan.files)
     is_reported = plan.report.finished and not dry_run
     results = Results.load(plan.report / scores.RESULTS) if is_reported else None
     return Run(folder.path, list(map(str, steps)), results)
-
-
-def _execute(steps: Sequence[Step], compute: Compute) -> None:
-    for tagger in {step.arguments["tagger"] for step in steps if step.function is texts.tag}:
-        make_ready(tagger)
-    if steps:
-        with local_workers(compute) as workers:
-            run_steps(steps, workers)
 
 
 def _default_folder(config: Config) -> Path:

@@ -1,11 +1,9 @@
 """Runs one step, in whatever process an executor gives it."""
 
 import json
-import os
-import signal
 import sys
-import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
@@ -16,8 +14,8 @@ from neint.experiment.graph import Output, Step, Work
 _SECONDS_BETWEEN_REPORTS = 0.25
 
 
-def execute(step: Step, compute: Compute) -> None:
-    """Work in `<key>.partial/`, and rename that when done."""
+def execute(step: Step, compute: Compute, check: Callable[[], None] = lambda: None) -> None:
+    """Work in `<key>.partial/`, and rename that when done. `check` may raise, to stop the work."""
     output = step.output
     output.path.parent.mkdir(parents=True, exist_ok=True)
     # A worker that was given up for dead may still be at it.
@@ -28,7 +26,7 @@ def execute(step: Step, compute: Compute) -> None:
         if "torch" in sys.modules:  # from an earlier step, which may have had more threads
             sys.modules["torch"].set_num_threads(compute.threads)
         started = time.monotonic()
-        step.function(Work(output.partial, compute, _Reporter(output)), **step.arguments)
+        step.function(Work(output.partial, compute, _Reporter(output, check)), **step.arguments)
         record = {"step": str(step), "seconds": round(time.monotonic() - started, 2)}
         (output.partial / "step.json").write_text(json.dumps(record))
         _progress_file(output).unlink(missing_ok=True)
@@ -42,13 +40,14 @@ def _progress_file(output: Output) -> Path:
 class _Reporter:
     """Leaves a step's progress in its folder, where any machine that shares it can look."""
 
-    def __init__(self, output: Output) -> None:
-        self._file = _progress_file(output)
+    def __init__(self, output: Output, check: Callable[[], None]) -> None:
+        self._file, self._check = _progress_file(output), check
         self._last = 0.0
 
     def __call__(self, done: int, total: int) -> None:
         if time.monotonic() - self._last > _SECONDS_BETWEEN_REPORTS:
             self._last = time.monotonic()
+            self._check()
             self._file.write_text(f"{done} {total}\n")
 
 
@@ -58,19 +57,3 @@ def read_progress(output: Output) -> tuple[int, int] | None:
     except (FileNotFoundError, ValueError):  # not written yet, or being written
         return None
     return int(done), int(total)
-
-
-def serve(parent: int) -> None:
-    """Make this process a worker: Ctrl-C is its parent's to handle, and it dies with its parent."""
-    from loky import process_executor
-
-    # Loaded taggers and torch's caches look like a leak to loky, which would restart the worker.
-    process_executor._USE_PSUTIL = False
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -1,7 +1,6 @@
 """Fetches spaCy's pipelines into the user's cache. PyPI lacks them; conda-forge has them."""
 
 import asyncio
-import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
@@ -9,16 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filelock import FileLock
-from platformdirs import user_cache_path
 
+from neint.cache import cache_folder
 from neint.errors import UserError
 from neint.progress import say
 
 RELEASE = "3.8.0"
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("NEINT_CACHE") or user_cache_path("neint"))
 
 
 def find_pipeline(name: str) -> Path:

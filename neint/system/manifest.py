@@ -40,6 +40,11 @@ class _Manifest(BaseModel):
         (folder / self.file).write_text(self.model_dump_json(indent=2), encoding="utf-8")
 
 
+def check_unused(folder: Path) -> None:
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise UserError(f"{folder} is in use. Give --out a new folder.")
+
+
 class _Versioned(BaseModel):
     format: int
 

@@ -13,13 +13,13 @@ from ne_translator.translator import Candidate, NameTranslator
 from ne_translator.units import Units
 from neint.corpus.lines import StrPath
 from neint.corpus.names import read_names
-from neint.engines import Compute, Setup, check_engine
+from neint.engines import Compute, Setup, check_engine, check_ready, runs_on_gpu
 from neint.engines.hardware import DeviceChoice, count_cores, pick_device
 from neint.engines.sizes import NAME_SIZES, SizeName, pick_size
 from neint.errors import UserError, unknown
 from neint.progress import say
 from neint.system.filling import open_name_model
-from neint.system.manifest import NameModelManifest
+from neint.system.manifest import NameModelManifest, check_unused
 from neint.text.labels import entity_type
 from neint.text.languages import Pair
 from neint.text.sentence import ENTITY_TYPES
@@ -49,8 +49,8 @@ def train_name_model(
     If it is interrupted, the same call goes on from the last checkpoint.
     """
     languages, out = Pair.parse(pair), Path(out)
-    if out.exists() and (out.is_file() or any(out.iterdir())):
-        raise UserError(f"{out} is in use. Give --out a new folder.")
+    check_unused(out)
+    check_ready(engine)
     wanted = {_parse_type(type) for type in types}
 
     def read(path: StrPath, fewest: int) -> list[Name]:
@@ -70,7 +70,7 @@ def train_name_model(
         say(f"No --dev: holding out {len(held_out):,} of the names.")
     else:
         held_out = read(dev, 1)
-    compute = Compute(pick_device(device), count_cores())
+    compute = Compute(pick_device(device) if runs_on_gpu(engine) else "cpu", count_cores())
     size = size or pick_size(compute.device, len(names))
     setup = name_setup(names, size, {"updates": updates} if updates else {}, engine, seed)
     say(f"Training size {size} for {setup.recipe.updates:,} updates on {len(names):,} names.")

@@ -62,7 +62,7 @@ class Subwords:
 
     def encode(self, line: str) -> list[int]:
         """A line's pieces. It gains a space in front, so its first word is cut as any other."""
-        return self._pieces(f" {line}")
+        return self._ids(f" {line}")
 
     def cut(self, sentence: Sentence, *, attach_spaces: bool = True) -> list[Stretch[int]]:
         """A sentence's pieces, cut at the edges of its entities, which come out in order.
@@ -78,7 +78,7 @@ class Subwords:
         original = dict(zip(spans, sentence.entities, strict=True))
         return [
             Stretch(pieces, span and original[span])
-            for pieces, span in Sentence(text, tuple(spans)).stretches(self._pieces)
+            for pieces, span in Sentence(text, tuple(spans)).stretches(self._ids)
         ]
 
     def decode(self, ids: Sequence[int]) -> str:
@@ -89,7 +89,11 @@ class Subwords:
         """The text of any run of pieces. Bytes that spell no character are left out."""
         return b"".join([self._bytes[id] for id in ids]).decode(errors="ignore")
 
-    def _pieces(self, text: str) -> list[int]:
+    def pieces(self) -> list[str]:
+        """Each id's piece, as SentencePiece spells it."""
+        return self._processor.id_to_piece(list(range(len(self))))
+
+    def _ids(self, text: str) -> list[int]:
         first, *rest = text.split(_SPACE)
         ids: list[int] = self._processor.encode(first)
         for part in rest:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import regex
 
@@ -14,6 +15,23 @@ WORD = regex.compile(rf"(?V1){_SPACED_LETTER}+|\S\p{{M}}*")
 TOKEN = regex.compile(r"[^ \t]+")
 """A word of text that is already tokenised."""
 _INSIDE_WORD = regex.compile(rf"(?V1)(?<={_SPACED_LETTER}){_SPACED_LETTER}|\p{{M}}")
+
+
+class Words(NamedTuple):
+    """How lines are cut into the words that links count."""
+
+    tokenized: bool = False
+    """Split on spaces and change nothing else. Otherwise, split off punctuation and fold case."""
+
+    @property
+    def _pattern(self) -> regex.Pattern[str]:
+        return TOKEN if self.tokenized else WORD
+
+    def of(self, line: str) -> list[str]:
+        return self._pattern.findall(line)
+
+    def places(self, line: str) -> list[tuple[int, int]]:
+        return [word.span() for word in self._pattern.finditer(line)]
 
 
 def words_under(entity: Span, words: Sequence[tuple[int, int]]) -> range:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ne_translator.engine import Decoder, Progress, Task, Validation, no_progress
-from neint.engines.hardware import Device, has_native_bf16
-from neint.engines.recipe import Recipe
+from neint.engines.base import BaseEngine
+from neint.engines.hardware import has_native_bf16
 from neint.engines.shape import Shape
 from neint.errors import RunError
 
@@ -16,13 +16,7 @@ if TYPE_CHECKING:
     from neint.engines.torch.model import Transformer
 
 
-@dataclass(frozen=True)
-class TorchEngine:
-    recipe: Recipe
-    seed: int
-    device: Device
-    threads: int
-
+class TorchEngine(BaseEngine):
     def train(self, task: Task, folder: Path, progress: Progress = no_progress) -> list[Validation]:
         import torch
         from safetensors.torch import save
@@ -59,6 +53,9 @@ class TorchEngine:
 
         model = load_model(folder).to(self.device)
         return BeamSearch(model.bfloat16() if has_native_bf16(self.device) else model, shape)
+
+    def export(self, folder: Path, out: Path) -> None:
+        shutil.copytree(folder / "ctranslate2", out, dirs_exist_ok=True)
 
 
 def load_model(folder: Path) -> Transformer:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from ctranslate2 import specs
 from numpy.typing import NDArray
 from torch import Tensor, nn
@@ -24,12 +25,15 @@ def export(model: Transformer, shape: Shape, folder: Path) -> None:
     spec.config.decoder_start_token = spec.config.eos_token
     spec.config.layer_norm_epsilon = model.encoder_norm.eps
 
-    tables = [model.words[:, : model.word_width], *model.factors]
+    # CTranslate2 ends each stream with its EOS token, which in a factor stream stands for 0.
+    spec.config.add_source_eos = True
+    factors = [torch.cat([table, table[:1]]) for table in model.factors]
+    tables = [model.words[:, : model.word_width], *factors]
     for embeddings, table in zip(spec.encoder.embeddings, tables, strict=True):
         embeddings.weight = _array(table)
     spec.register_source_vocabulary([spell(id) for id in range(shape.vocabulary_size)])
     for size in shape.factors.sizes:
-        spec.register_source_vocabulary([str(value) for value in range(size)])
+        spec.register_source_vocabulary([*map(str, range(size)), spec.config.eos_token])
     spec.decoder.embeddings.weight = _array(model.words[shape.outputs])
     spec.decoder.projection.weight = spec.decoder.embeddings.weight
     spec.register_target_vocabulary([spell(id) for id in shape.outputs])

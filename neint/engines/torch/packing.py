@@ -40,7 +40,6 @@ class Packer:
         _, starts = _first_fit(self._lengths, self._order(0, 0), self._widths)
         rows = len(starts) - 1
         self.rows = int(np.clip(round(batch_tokens * rows / self._lengths[:, 1].sum()), 1, rows))
-        self.batches_an_epoch = -(-rows // self.rows)
 
     def _order(self, seed: int, epoch: int) -> Ints:
         return np.random.default_rng([seed, epoch]).permutation(len(self._lengths))

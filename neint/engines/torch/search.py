@@ -85,7 +85,7 @@ class BeamSearch:
                 memories = _select(memories, kept)
             written = torch.cat([written[parents.flatten()], ids.view(-1, 1)], 1)
             cache = _select(cache, parents.flatten())
-        return [sorted(found, key=lambda one: -one.score)[:beam] for found in finished]
+        return [sorted(found, key=lambda one: -(one.score or 0))[:beam] for found in finished]
 
 
 def _select(layers: list[KeysValues], rows: Tensor) -> list[KeysValues]:

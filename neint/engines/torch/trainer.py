@@ -36,6 +36,7 @@ class Trainer:
         self._loss = Loss(self._model, shape)
         self._train = Packer(task.train, self._recipe.batch_tokens)
         self._dev = Packer(task.dev, self._recipe.batch_tokens)
+        self._interval = self._recipe.validation_interval(task.dev)
         self._inputs = [torch.tensor(side, device=device) for side in next(self._train.once())]
         self._run_step: Callable[[], None] = Replayed(self.step) if device == "cuda" else self.step
         self.best = {name: master.clone() for name, master in self._optimizer.masters.items()}
@@ -59,13 +60,9 @@ class Trainer:
         batches = self._train.forever(self._seed, skip=done)
         total, saved = self._recipe.updates, time.monotonic()
         started = saved - seconds
-        # However short the training, validation takes no more than a thirtieth of it.
-        interval = self._recipe.validate_every or max(
-            min(total // 20, 2000), 10 * self._dev.batches_an_epoch
-        )
         while done < total and self._validations_since_best() < self._recipe.patience:
             torch.manual_seed(self._seed + done)  # a resumed training drops out the same units
-            for update in range(done, done := min(done + interval, total)):
+            for update in range(done, done := min(done + self._interval, total)):
                 self.feed(next(batches), update)
                 self._run_step()
                 progress(update + 1, total)

@@ -14,13 +14,15 @@ from neint.corpus.lines import read_lines, write_lines
 from neint.corpus.names import load_names, save_names
 from neint.engines.sizes import SizeName
 from neint.evaluation.entities import Strictly, names_of
-from neint.experiment.alignment import Words, link_words, pair_sentences
+from neint.experiment.alignment import Aligner, link_words, pair_sentences
+from neint.experiment.given_links import import_links
 from neint.experiment.graph import Output, Work, step
-from neint.experiment.steps.texts import NAMES, Bitext
+from neint.experiment.steps.texts import NAMES, Bitext, Text
 from neint.system.filling import load_table
 from neint.system.manifest import NameModelManifest
 from neint.system.name_model import fit_name_model, name_setup
 from neint.text.languages import Pair
+from neint.text.words import Words
 
 NAME_MODEL = "name-model"
 _PAIRS_FOR_ORACLE = 300_000
@@ -31,11 +33,17 @@ OracleNames = list[dict[str, tuple[str, str]]]
 
 
 @step(version=1)
-def link(work: Work, *, parts: Sequence[Bitext]) -> None:
+def link(work: Work, *, parts: Sequence[Bitext], aligner: Aligner) -> None:
     sources = chain.from_iterable(part.source.lines() for part in parts)
     targets = chain.from_iterable(part.target.lines() for part in parts)
-    links = link_words(sources, targets, Words(), work.compute.threads, work.progress)
+    links = link_words(sources, targets, Words(), aligner, work.compute.threads, work.progress)
     links.save(work.folder / "links.npz")
+
+
+@step(version=1)
+def take_links(work: Work, *, links: Text, text: Bitext, tokenised: Bitext) -> None:
+    found = import_links("The links", links.lines(), text.lines(), tokenised.lines(), Words())
+    found.save(work.folder / "links.npz")
 
 
 @step(version=1)
@@ -85,14 +93,14 @@ def train_names(
 
 
 @step(version=1)
-def align_oracle(work: Work, *, train: Bitext, test: Bitext) -> None:
+def align_oracle(work: Work, *, train: Bitext, test: Bitext, aligner: Aligner) -> None:
     """Find each test entity's translation by aligning the test pairs. Types need not agree."""
     stride = -(-train.source.length // _PAIRS_FOR_ORACLE)
     sources, targets = (
         chain(tested.lines(), islice(trained.lines(), 0, None, stride))
         for tested, trained in zip(test, train, strict=True)
     )
-    links = link_words(sources, targets, Words(), work.compute.threads, work.progress)
+    links = link_words(sources, targets, Words(), aligner, work.compute.threads, work.progress)
     paired = pair_sentences(test.sentences(), links, Words(), same_type=False)
     found = [{lookup_key(name): (to, type) for name, to, type in one.names()} for one in paired]
     _save_oracle(work, found)

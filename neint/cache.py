@@ -1,0 +1,10 @@
+"""Where fetched taggers and installed engines are kept."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("NEINT_CACHE") or user_cache_path("neint")).absolute()

@@ -1,0 +1,53 @@
+"""Finds out before any work where the steps will run, and that they will have their tools."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from neint.engines import Compute, check_ready, runs_on_gpu
+from neint.errors import UserError
+from neint.experiment.alignment import find_program
+from neint.experiment.config import Config
+from neint.experiment.executor import Cluster
+from neint.experiment.graph import Step
+from neint.experiment.local import LocalMachine
+from neint.experiment.steps import names, systems, texts
+from neint.ner import make_ready
+
+
+def open_cluster(config: Config, folder: Path) -> tuple[Cluster, Compute]:
+    """The executor's machines, and what a training gets on them."""
+    local = LocalMachine(trainings=len(config.chosen_systems()))
+    cluster = _dask_cluster(config, folder) if config.executor == "dask" else local
+    device = cluster.device if config.device != "cpu" and runs_on_gpu(config.engine) else "cpu"
+    if config.device == "cuda" and device == "cpu":
+        reason = (
+            "there is no usable GPU" if cluster.device == "cpu" else f"{config.engine} uses none"
+        )
+        raise UserError(f"The device is set to cuda, but {reason}. Use --device auto.")
+    return cluster, Compute(device, config.threads or cluster.threads)
+
+
+def _dask_cluster(config: Config, folder: Path) -> Cluster:
+    if (config.dask.scheduler is None) == (config.dask.slurm is None):
+        raise UserError(
+            "The dask executor needs either --set dask.scheduler=tcp://HOST:PORT, "
+            "or Slurm settings such as --set dask.slurm.jobs=4."
+        )
+    try:
+        from neint.experiment.dask import DaskCluster
+    except ImportError as error:
+        raise UserError("Dask is an extra. In neint's folder: pip install '.[dask]'") from error
+    return DaskCluster(config.dask, folder)
+
+
+def check_tools(steps: Sequence[Step], config: Config) -> None:
+    """Fetch the taggers that the steps need, and refuse to start without an engine or aligner."""
+    functions = {step.function for step in steps}
+    if functions & {systems.train, systems.decode}:
+        check_ready(config.engine)
+    if names.train_names in functions:
+        check_ready(config.ne_engine or config.engine)
+    if functions & {names.link, names.align_oracle}:
+        find_program(config.aligner)
+    for tagger in {step.arguments["tagger"] for step in steps if step.function is texts.tag}:
+        make_ready(tagger)

@@ -1,11 +1,7 @@
-"""From word links to pairs of entities, and from those to a lexicon."""
+"""From word links to pairs of entities."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
-
-LEXICON_THRESHOLD = 0.3
-"""Yan et al.'s floor on a name pair's translation probability, in both directions."""
 
 
 class WordSpan(NamedTuple):
@@ -20,13 +16,8 @@ class EntityPair(NamedTuple):
 
     source: int
     target: int
-
-
-class LexiconEntry(NamedTuple):
-    source: str
-    target: str
-    type: str
-    occurrences: int
+    strength: float = 1.0
+    """1 if every word of each is linked into the other, and none to anything else."""
 
 
 def pair_entities(
@@ -42,31 +33,20 @@ def pair_entities(
     """
     candidates = []
     for s, source in enumerate(sources):
-        leaving = [j for i, j in links if i in source.words]
+        leaving = [(i, j) for i, j in links if i in source.words]
         for t, target in enumerate(targets):
             if same_type and source.type != target.type:
                 continue
-            if joining := sum(j in target.words for j in leaving):
-                touching = len(leaving) + sum(j in target.words for _, j in links) - joining
-                if 2 * joining >= touching:
-                    candidates.append((-joining / touching, EntityPair(s, t)))
+            if joining := [(i, j) for i, j in leaving if j in target.words]:
+                touching = len(leaving) + sum(j in target.words for _, j in links) - len(joining)
+                if (share := len(joining) / touching) >= 0.5:
+                    ours, theirs = map(set, zip(*joining, strict=True))
+                    strength = min(
+                        share, len(ours) / len(source.words), len(theirs) / len(target.words)
+                    )
+                    candidates.append((-share, EntityPair(s, t, round(strength, 2))))
     pairs: list[EntityPair] = []
     for _, pair in sorted(candidates):
         if all(pair.source != taken.source and pair.target != taken.target for taken in pairs):
             pairs.append(pair)
     return sorted(pairs)
-
-
-def build_lexicon(pairs: Iterable[tuple[str, str, str]]) -> list[LexiconEntry]:
-    """Keep the (source, target, type) pairs that are likely both ways, the most frequent first."""
-    counts = Counter(pairs)
-    sources: Counter[tuple[str, str]] = Counter()
-    targets: Counter[tuple[str, str]] = Counter()
-    for (source, target, type), count in counts.items():
-        sources[source, type] += count
-        targets[target, type] += count
-    return [
-        LexiconEntry(source, target, type, count)
-        for (source, target, type), count in counts.most_common()
-        if count > LEXICON_THRESHOLD * max(sources[source, type], targets[target, type])
-    ]

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import TypedDict
 
+from rapidfuzz.distance import LCSseq
+
 from ne_translator.names import Name, lookup_key
 
 TYPES = ("PER", "LOC", "ORG")
@@ -42,15 +44,6 @@ def _folded(name: str) -> str:
 
 def _f_score(candidate: str, variants: Sequence[str]) -> float:
     """Against the variant that the fewest insertions and deletions reach."""
-    measured = [(len(candidate) + len(v), _common_subsequence(candidate, v)) for v in variants]
+    measured = [(len(candidate) + len(v), LCSseq.similarity(candidate, v)) for v in variants]
     total, common = min(measured, key=lambda sizes: sizes[0] - 2 * sizes[1])
     return 2 * common / total
-
-
-def _common_subsequence(first: str, second: str) -> int:
-    longest = [0] * (len(second) + 1)
-    for char in first:
-        above = longest.copy()
-        for j, other in enumerate(second):
-            longest[j + 1] = above[j] + 1 if char == other else max(above[j + 1], longest[j])
-    return longest[-1]

@@ -10,7 +10,10 @@ from neint.errors import RunError, UserError
 
 if TYPE_CHECKING:
     from neint.engines import install_engine, list_engines
+    from neint.evaluation.taggers import corpus_statistics, evaluate_taggers
     from neint.experiment.alignment import align
+    from neint.experiment.evaluation import evaluate
+    from neint.experiment.review import review
     from neint.experiment.run import bounds, compare, resume
     from neint.system.annotation import annotate
     from neint.system.export import export
@@ -25,11 +28,15 @@ __all__ = [
     "annotate",
     "bounds",
     "compare",
+    "corpus_statistics",
+    "evaluate",
     "evaluate_name_model",
+    "evaluate_taggers",
     "export",
     "install_engine",
     "list_engines",
     "resume",
+    "review",
     "train_name_model",
     "translate_names",
 ]
@@ -37,6 +44,9 @@ __all__ = [
 _HOMES = {
     "engines": ["install_engine", "list_engines"],
     "experiment.alignment": ["align"],
+    "evaluation.taggers": ["corpus_statistics", "evaluate_taggers"],
+    "experiment.evaluation": ["evaluate"],
+    "experiment.review": ["review"],
     "experiment.run": ["bounds", "compare", "resume"],
     "system.annotation": ["annotate"],
     "system.export": ["export"],

@@ -1,9 +1,11 @@
 from itertools import pairwise
 
 import numpy as np
+import pytest
 
 from aligner.corpus import Corpus
-from aligner.entities import EntityPair, WordSpan, build_lexicon, pair_entities
+from aligner.entities import EntityPair, WordSpan, pair_entities
+from aligner.lexicon import LexiconEntry, NamePair, is_sure, likely_pairs
 from aligner.model import align, align_one_way
 from aligner.symmetrise import grow_diag_final_and
 from neint.corpus.lines import read_lines, write_lines
@@ -68,22 +70,47 @@ def test_entities_pair_by_their_links_and_type():
     assert pair_entities(sources[:1], targets, [(0, 2), (1, 4), (1, 5)]) == []
 
 
-def test_the_lexicon_keeps_pairs_that_are_likely_both_ways():
-    pairs = [("英国", "Britain", "LOC")] * 4 + [("英国", "UK", "LOC")] * 5
-    pairs += [("英国", "France", "LOC"), ("伦敦", "UK", "LOC")]
-    assert build_lexicon(pairs) == [("英国", "UK", "LOC", 5), ("英国", "Britain", "LOC", 4)]
+def test_pairs_must_be_likely_both_ways():
+    pairs = [
+        NamePair("英国", target, "LOC") for target in ["Britain"] * 4 + ["UK"] * 5 + ["France"]
+    ]
+    pairs.append(NamePair("伦敦", "UK", "LOC"))
+    assert likely_pairs(pairs) == [("英国", "UK", "LOC", 5, 1), ("英国", "Britain", "LOC", 4, 1)]
+    totals = (
+        {("英国", "LOC"): 15, ("伦敦", "LOC"): 1},
+        {("UK", "LOC"): 6, ("Britain", "LOC"): 4, ("France", "LOC"): 1},
+    )
+    assert [entry.target for entry in likely_pairs(pairs, totals)] == ["UK"]
 
 
-def test_align_learns_a_lexicon(corpus, tmp_path, cli):
+@pytest.mark.parametrize(
+    ("entry", "sure"),
+    [
+        (("查尔斯·达尔文", "Charles Darwin", "PER", 1, 0.6), True),
+        (("查尔斯", "Charles Darwin", "PER", 1, 1), False),
+        (("the Red Cross", "Red Cross", "ORG", 1, 0.5), True),
+        (("Smith", "Smiths", "PER", 9, 1), False),
+        (("冰岛", "Iceland", "LOC", 1, 1), False),
+        (("冰岛", "Iceland", "LOC", 3, 1), True),
+    ],
+)
+def test_a_lexicon_entry_needs_backing(entry, sure):
+    assert is_sure(LexiconEntry(*entry)) == sure
+
+
+@pytest.mark.parametrize("pairing", ["links", "joined"])
+def test_align_learns_a_lexicon(corpus, tmp_path, cli, pairing):
     outputs = {flag: tmp_path / flag for flag in ("links", "words", "lexicon")}
     flags = [part for flag, path in outputs.items() for part in (f"--{flag}", path)]
-    cli("align", corpus / "train.zh", corpus / "train.en", "--pair", "zh-en", *flags)
+    files = corpus / "train.zh", corpus / "train.en"
+    shown = cli("align", *files, "--pair", "zh-en", "--pairing", pairing, *flags).stdout
+    assert "Lexicon entries" in shown
     truth = {name.source: name.target for name in load_names(corpus / "names.tsv")}
     judged = [
         truth[n.source] == n.target for n in load_names(outputs["lexicon"]) if n.source in truth
     ]
     assert len(judged) > 300
-    assert np.mean(judged) > 0.95
+    assert np.mean(judged) > (0.95 if pairing == "links" else 0.9)
     for links, words in zip(
         read_lines(outputs["links"]), read_lines(outputs["words"]), strict=True
     ):

@@ -30,6 +30,9 @@ def test_a_run_has_its_table_translations_and_models(finished_run):
     assert rows["baseline"]["bleu"] > 15
     assert {text.count(b"\n") for text in translations(folder).values()} == {60}
     assert sorted(path.name for path in (folder / "models").iterdir()) == SYSTEMS
+    assert sum(rows["tagreplace"]["miss_causes"].values()) == round(
+        sum(results["tests"][0]["entities"].values()) * (1 - match["tagreplace"] / 100)
+    )
     assert "| tagreplace-oracle (bound) |" in (folder / "report.md").read_text("utf-8")
 
 
@@ -145,7 +148,7 @@ def test_bounds_take_the_users_oracle(run, corpus, tmp_path, cli):
     save_names(tmp_path / "oracle.tsv", names)
     shown = cli("bounds", run, "--oracle", tmp_path / "oracle.tsv")
     assert "Accuracy on the oracle's names" in shown.stdout
-    assert "factors" not in shown.stdout.split("p is from")[0]
+    assert "factors" not in shown.stdout.split("p: paired")[0]
     assert "train" not in shown.stderr
     assert b"Atlantis" in translations(run)["tagreplace-oracle"]
 

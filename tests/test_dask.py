@@ -144,7 +144,7 @@ def test_slurm_jobs_are_submitted_and_join_over_tls(tmp_path, toy_settings, monk
         "--resources=GPU=1",
     ):
         assert expected in job.read_text()
-    assert not list(run.folder.glob("steps/.keys-*"))
+    assert all(key.stat().st_mode & 0o077 == 0 for key in run.folder.glob("steps/.dask-jobqueue*"))
 
 
 def test_slurms_refusal_is_shown(tmp_path, toy_settings, monkeypatch):

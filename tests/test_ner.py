@@ -5,7 +5,8 @@ import pytest
 import neint
 from neint.corpus.lines import read_lines
 from neint.errors import UserError
-from neint.ner import choose_taggers, load_tagger
+from neint.ner import load_tagger
+from neint.ner.names import choose_taggers
 
 AWKWARD = ["", "  ", "Hi  Bob \t Smith", "Visit (Paris) or Norvik Inc.", "他住在New York。🙂"]
 
@@ -35,7 +36,7 @@ def test_our_network_finds_spacys_entities_in_real_text(data):
 
 
 def test_jieba_gives_spans_of_the_line():
-    (sentence,) = neint.annotate(["昨天 习近平在北京访问了联合国"], lang="zh-CN", ner="jieba")
+    ((sentence, _),) = neint.annotate(["昨天 习近平在北京访问了联合国"], lang="zh-CN", ner="jieba")
     found = [(sentence.name(entity), entity.type) for entity in sentence.entities]
     assert found == [("习近平", "PER"), ("北京", "LOC"), ("联合国", "ORG")]
 
@@ -44,7 +45,7 @@ def test_choosing_taggers():
     assert choose_taggers("sm, jieba", ["zh", "de"]) == {"zh": "jieba", "de": "de_core_news_sm"}
     with pytest.raises(UserError, match="Did you mean 'jieba'"):
         choose_taggers("jeiba", ["zh"])
-    with pytest.raises(UserError, match="is for zh, not for en"):
+    with pytest.raises(UserError, match="jieba is not for en"):
         choose_taggers("jieba", ["en"])
 
 

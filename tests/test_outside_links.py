@@ -66,11 +66,11 @@ def test_a_comparison_learns_its_lexicon_from_the_users_links(run, toy_settings,
     write_lines(
         tmp_path / "links", (line * (n < 100) for n, line in enumerate(alignment.links.pharaoh()))
     )
-    before = set(run.glob("steps/align/*/names.tsv"))
+    before = set(run.glob("steps/align/*/guesses.tsv"))
     links = {"file": tmp_path / "links", "tokenized": [tmp_path / "zh", tmp_path / "en"]}
     neint.compare(out=run, until="align", links=links, **toy_settings)
-    (lexicon,) = set(run.glob("steps/align/*/names.tsv")) - before
-    assert 50 < len(list(read_lines(lexicon))) < 250
+    (guesses,) = set(run.glob("steps/align/*/guesses.tsv")) - before
+    assert 50 < len([*read_lines(guesses), *read_lines(guesses.with_name("names.tsv"))]) < 250
     assert neint.resume(run, until="align").steps == []
 
 

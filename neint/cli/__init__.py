@@ -9,9 +9,13 @@ from neint.cli.annotate import annotate
 from neint.cli.bounds import bounds
 from neint.cli.compare import compare
 from neint.cli.engines import engines
+from neint.cli.evaluate import evaluate
 from neint.cli.export import export
 from neint.cli.ne_translator import ne_translator
+from neint.cli.ner_eval import ner_eval
 from neint.cli.resume import resume
+from neint.cli.review import review
+from neint.cli.stats import stats
 from neint.cli.translate import translate
 from neint.errors import RunError, UserError
 
@@ -34,7 +38,21 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[align, annotate, bounds, compare, engines, export, ne_translator, resume, translate],
+    commands=[
+        align,
+        annotate,
+        bounds,
+        compare,
+        engines,
+        evaluate,
+        export,
+        ne_translator,
+        ner_eval,
+        resume,
+        review,
+        stats,
+        translate,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="neint")

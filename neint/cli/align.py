@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, Literal
 
 import click
 
@@ -18,6 +18,12 @@ from neint.cli import options
 @click.option("--given-links", type=options.FILE, help="Use this Pharaoh file, and align nothing.")
 @click.option("--gold", type=options.FILE, help="Print the error rate against these links.")
 @options.ner
+@click.option(
+    "--pairing",
+    type=click.Choice(["links", "joined"]),
+    default="links",
+    help="joined is Yan et al.'s rule for the lexicon.",
+)
 @options.encoding()
 def align(
     links: str | None,
@@ -25,6 +31,7 @@ def align(
     lexicon: str | None,
     gold: str | None,
     ner: str | None,
+    pairing: Literal["links", "joined"],
     **flags: Any,
 ) -> None:
     """Link the words of parallel text, and learn a lexicon of its names.
@@ -34,6 +41,8 @@ def align(
     from neint.corpus.lines import STANDARD_STREAM, write_lines
     from neint.corpus.names import save_names
     from neint.progress import bar
+    from neint.report.other_tables import alignment_table
+    from neint.report.terminal import print_tables
 
     with bar("align") as progress:
         alignment = neint.align(**flags, progress=progress)
@@ -46,5 +55,6 @@ def align(
         click.echo("AER {:.1f}, precision {:.1f}, recall {:.1f}".format(*scores))
     if lexicon:
         with bar("tag") as progress:
-            entries = alignment.lexicon(ner=ner, progress=progress)
-        save_names(lexicon, entries)
+            found = alignment.lexicon(ner=ner, pairing=pairing, progress=progress)
+        save_names(lexicon, found.entries)
+        print_tables([alignment_table(found.summary)])

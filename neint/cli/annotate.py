@@ -1,3 +1,5 @@
+from typing import Any, Literal
+
 import click
 
 import neint
@@ -7,7 +9,7 @@ from neint.cli import options
 @click.command()
 @options.input_argument
 @options.output
-@click.option("--lang", required=True, metavar="CODE", help="The text's language, as in en.")
+@options.lang
 @options.ner
 @click.option(
     "--format",
@@ -15,22 +17,34 @@ from neint.cli import options
     default="jsonl",
     show_default=True,
 )
+@click.option("--bpe", is_flag=True, help="The text is already split with @@. Keep its pieces.")
+@click.option(
+    "--classes", type=click.Choice(["fine", "coarse"]), default="fine", help="Of factors."
+)
 @options.encoding()
 def annotate(
-    input: str, output: str, lang: str, ner: str | None, format: str, encoding: str
+    input: str,
+    output: str,
+    format: str,
+    classes: Literal["fine", "coarse"],
+    encoding: str,
+    **flags: Any,
 ) -> None:
-    """Mark the people, places and organisations in a text."""
-    from neint.corpus.checks import check_language, survey
-    from neint.corpus.lines import read_lines, write_lines
-    from neint.progress import bar
-    from neint.system.annotation import render
-    from neint.text.languages import parse_language
+    """Mark the people, places and organisations in a text.
 
-    lines = list(read_lines(input, encoding))
-    check_language(survey("The input", lines), parse_language(lang))
-    rendered: list[str] = []
+    Factors come as three tab-separated columns: tokens, classes and IOB tags. With -o FILE they go
+    to FILE, FILE.class and FILE.iob, which Sockeye takes as they are.
+    """
+    from neint.corpus.lines import STANDARD_STREAM, read_lines, write_lines
+    from neint.progress import bar
+
     with bar("tag") as progress:
-        for sentence in neint.annotate(lines, lang=lang, ner=ner):
-            rendered.append(render(sentence, format))
-            progress(len(rendered), len(lines))
-    write_lines(output, rendered)
+        found = neint.annotate(read_lines(input, encoding), **flags, progress=progress)
+    if format != "factors":
+        write_lines(output, (getattr(one, format)() for one in found))
+    elif output == STANDARD_STREAM:
+        write_lines(output, ("\t".join(one.factors(classes)) for one in found))
+    else:
+        streams = [one.factors(classes) for one in found]
+        for column, suffix in enumerate(("", ".class", ".iob")):
+            write_lines(output + suffix, (line[column] for line in streams))

@@ -20,4 +20,6 @@ def bounds(run: str, **flags: Any) -> None:
     from neint.report.terminal import print_tables
 
     results = neint.bounds(run, **flags)
-    print_tables([*tables(results), *oracle_tables(results)])
+    print_tables(
+        [*tables(results), *(one for test in results.tests for one in oracle_tables(results, test))]
+    )

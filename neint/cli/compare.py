@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,22 +11,61 @@ from neint.cli import options
 if TYPE_CHECKING:
     from neint.experiment.run import Run
 
-_BITEXT: dict[str, Any] = {"nargs": 2, "type": options.FILE, "metavar": "SRC TGT"}
+_DATA_FLAGS = ("--train", "--dev", "--test")
+_BETWEEN_FILES = "\0"
+"""No argument can hold it."""
 
 
-@click.command()
+class _Compare(click.Command):
+    """Lets the data flags take one file or several, which click's options cannot."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        joined: list[str] = []
+        while args:
+            flag, *args = args
+            files = (
+                list(takewhile(lambda arg: not arg.startswith("-"), args))
+                if flag in _DATA_FLAGS
+                else []
+            )
+            joined += [flag, _BETWEEN_FILES.join(files)] if files else [flag]
+            args = args[len(files) :]
+        return super().parse_args(ctx, joined)
+
+
+def _files(text: str) -> list[str]:
+    return text.split(_BETWEEN_FILES)
+
+
+@click.command(cls=_Compare)
 @click.option("--config", metavar="NAME|FILE", help="A preset, or a YAML file. Flags override it.")
 @click.option("--methods", metavar="LIST", help="By default factors,inline,tagreplace.")
 @options.pair()
-@click.option("--train", **_BITEXT, multiple=True, help="Parallel text. May repeat.")
-@click.option("--dev", **_BITEXT, help="By default, split off the training data.")
-@click.option("--test", **_BITEXT, multiple=True, help="May repeat. By default, split off too.")
+@click.option(
+    "--train",
+    type=_files,
+    metavar="SRC TGT",
+    multiple=True,
+    help="Or one .tsv, .tmx or mtdata:ID. May repeat.",
+)
+@click.option(
+    "--dev", type=_files, metavar="SRC TGT", help="By default, split off the training data."
+)
+@click.option(
+    "--test",
+    type=_files,
+    metavar="SRC TGT...",
+    multiple=True,
+    help="May repeat. By default, split off too.",
+)
 @options.dictionary
 @click.option("--names", type=options.FILE, help="A name list, to look up and to train on.")
 @options.ner
+@options.second_ner
 @options.aligner()
 @options.size
 @options.updates
+@click.option("--seeds", metavar="LIST", help="Train each system with each, as in 1,2,3.")
 @options.engine()
 @click.option("--ne-engine", metavar="NAME", help="Another engine for the name model.")
 @options.device(default=None)
@@ -53,13 +93,12 @@ def settings_from(assignments: tuple[str, ...], flags: dict[str, Any]) -> dict[s
 
 def print_run(run: Run, *, dry_run: bool) -> None:
     from neint.progress import say
-    from neint.report.table import tables
-    from neint.report.terminal import print_tables
+    from neint.report.terminal import print_results
 
     if dry_run:
         click.echo("\n".join(run.steps) or "Nothing to run.")
     elif run.results:
-        print_tables(tables(run.results))
-        say(f"The results are in {run.folder}")
+        print_results(run.results)
+        say(f"The reports and the models are in {run.folder}")
     else:
         say(f"To go on, here or on another machine: neint resume {run.folder}")

@@ -59,11 +59,12 @@ def translate(model: str, input: str, output: str, **flags: Any) -> None:
 @ne_translator.command()
 @click.argument("model", type=options.FOLDER)
 @click.argument("pairs", type=options.FILE)
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@options.as_json
 @options.device()
 @options.encoding()
 def evaluate(model: str, pairs: str, as_json: bool, **flags: Any) -> None:
     """Score a model on a name list: accuracy, mean character F-score and mean reciprocal rank."""
+    from neint.evaluation.results import NameModelScores
     from neint.progress import bar
     from neint.report.table import name_model_table
     from neint.report.terminal import print_tables
@@ -73,4 +74,4 @@ def evaluate(model: str, pairs: str, as_json: bool, **flags: Any) -> None:
     if as_json:
         click.echo(json.dumps(scores))
     else:
-        print_tables([name_model_table(model, pairs, scores)])
+        print_tables([name_model_table(pairs, [NameModelScores(name=model, **scores)])])

@@ -5,12 +5,11 @@ from functools import partial
 import click
 
 FILE = click.Path(dir_okay=False)
+INPUT = click.Path(dir_okay=False, allow_dash=True)
 FOLDER = click.Path(file_okay=False)
 COUNT = click.IntRange(min=1)
 
-input_argument = click.argument(
-    "input", type=click.Path(dir_okay=False, allow_dash=True), default="-"
-)
+input_argument = click.argument("input", type=INPUT, default="-")
 output = click.option(
     "-o", "--output", type=FILE, default="-", help="Write here, not to standard output."
 )
@@ -32,8 +31,11 @@ device = partial(
 ner = click.option(
     "--ner",
     metavar="NAME",
-    help="Taggers: sm, md (the default), lg, jieba, or spaCy pipelines by name.",
+    help="md (the default), sm, lg, jieba, hf:MODEL and more. See docs/taggers.md.",
 )
+second_ner = click.option("--second-ner", metavar="NAME", help="Score again with this tagger.")
+lang = click.option("--lang", required=True, metavar="CODE", help="The text's language, as in en.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 dictionary = click.option("--dictionary", type=FILE, help="Translations of names, to be obeyed.")
 size = click.option(
     "--size",

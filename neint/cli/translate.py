@@ -1,3 +1,4 @@
+import json
 from typing import Any
 
 import click
@@ -12,9 +13,13 @@ from neint.cli import options
 @options.output
 @options.dictionary
 @click.option("--beam", type=options.COUNT, metavar="N", help="By default, as in the comparison.")
+@click.option("--explain", type=options.FILE, help="Write what became of each name, as JSON Lines.")
+@options.ner
 @options.device()
 @options.encoding()
-def translate(model: str, input: str, output: str, beam: int | None, **flags: Any) -> None:
+def translate(
+    model: str, input: str, output: str, beam: int | None, explain: str | None, **flags: Any
+) -> None:
     """Translate raw text, line by line, with a folder from a run's models/."""
     from neint.corpus.checks import check_language, survey
     from neint.corpus.lines import read_lines, write_lines
@@ -24,5 +29,13 @@ def translate(model: str, input: str, output: str, beam: int | None, **flags: An
     lines = list(read_lines(input, flags["encoding"]))
     check_language(survey("The input", lines), translator.pair.source)
     with bar("translate") as progress:
-        translations = translator.translate(lines, beam=beam, progress=progress)
-    write_lines(output, translations)
+        translations = translator.explain(lines, beam=beam, progress=progress)
+    write_lines(output, (translation.text for translation in translations))
+    if explain:
+        write_lines(explain, map(_trace, lines, translations))
+
+
+def _trace(source: str, translation: Any) -> str:
+    tags = [tag._asdict() for tag in translation.tags]
+    record = {"source": source, "translation": translation.text, "tags": tags}
+    return json.dumps(record | {"invented": translation.invented}, ensure_ascii=False)

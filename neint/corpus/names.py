@@ -10,7 +10,15 @@ from ne_translator.names import Name, normalise
 from neint.corpus.cedict import cedict_names, is_cedict
 from neint.corpus.checks import check_direction, survey
 from neint.corpus.lines import StrPath, read_lines, write_lines
-from neint.corpus.tables import Row, delimited_rows, quoted, spreadsheet_rows, unquoted
+from neint.corpus.tables import (
+    Row,
+    delimited_rows,
+    guarded,
+    quoted,
+    spreadsheet_rows,
+    unguarded,
+    unquoted,
+)
 from neint.errors import UserError
 from neint.text.labels import entity_type
 from neint.text.languages import Pair
@@ -23,7 +31,7 @@ _OTHER_CLASSES = {"misc", "other", "o", "product", "event", "fac", "norp", "work
 _ROWS_ABOVE_HEADER = 10
 
 
-class _Columns(NamedTuple):
+class Columns(NamedTuple):
     source: int = 0
     target: int = 1
     type: int | None = 2
@@ -63,24 +71,28 @@ def _from_cedict(path: StrPath, lines: list[str], pair: Pair) -> list[Name]:
     return list(names if pair.source == "zh" else (Name(en, zh, type) for zh, en, type in names))
 
 
-def _find_header(rows: list[Row], pair: Pair) -> tuple[_Columns, list[Row]]:
+def _find_header(rows: list[Row], pair: Pair) -> tuple[Columns, list[Row]]:
     """The columns, and the rows under the header if there is one."""
-    wanted = (
-        _SOURCE_HEADS | _language_heads(pair.source, pair),
-        _TARGET_HEADS | _language_heads(pair.target, pair),
-        _TYPE_HEADS,
-    )
     for index, row in enumerate(rows[:_ROWS_ABOVE_HEADER]):
-        heads = [_head(cell) for cell in row.cells]
-        source, target, type = (
-            next((column for column, head in enumerate(heads) if head in known), None)
-            for known in wanted
+        if columns := find_columns(row.cells, pair):
+            return columns, rows[index + 1 :]
+    return Columns(), rows
+
+
+def find_columns(cells: Sequence[str], pair: Pair) -> Columns | None:
+    """What a row says of the columns, if it is a header."""
+    heads = list(map(_head, cells))
+    source, target, type = (
+        next((column for column, head in enumerate(heads) if head in known), None)
+        for known in (
+            _SOURCE_HEADS | _language_heads(pair.source, pair),
+            _TARGET_HEADS | _language_heads(pair.target, pair),
+            _TYPE_HEADS,
         )
-        if source is not None and target is not None and source != target:
-            return _Columns(source, target, type, named=True), rows[index + 1 :]
-        if type == 2:
-            return _Columns(named=True), rows[index + 1 :]
-    return _Columns(), rows
+    )
+    if source is not None and target is not None and source != target:
+        return Columns(source, target, type, named=True)
+    return Columns(named=True) if type == 2 else None
 
 
 def _language_heads(language: str, pair: Pair) -> set[str]:
@@ -101,7 +113,7 @@ def _without_title(rows: list[Row]) -> list[Row]:
     return rows[first:]
 
 
-def _name(path: StrPath, row: Row, columns: _Columns, is_dictionary: bool) -> Name:
+def _name(path: StrPath, row: Row, columns: Columns, is_dictionary: bool) -> Name:
     source, target, label = (
         row.cells[column] if column is not None and column < len(row.cells) else ""
         for column in columns[:3]
@@ -116,12 +128,12 @@ def _name(path: StrPath, row: Row, columns: _Columns, is_dictionary: bool) -> Na
             f"{path}, line {row.line}: '{label}' is not a type such as PER, LOC or ORG. Put a name "
             "that holds the separator in quotes, or name the columns in a header."
         )
-    return Name(source, target or source, type)
+    return Name(unguarded(source), unguarded(target or source), type)
 
 
 def name_lines(names: Iterable[Sequence[object]]) -> Iterable[str]:
     """Tab-separated source, target and type, then any further columns."""
-    return ("\t".join(quoted(str(cell or "")) for cell in name) for name in names)
+    return ("\t".join(quoted(guarded(str(cell or ""))) for cell in name) for name in names)
 
 
 def save_names(path: StrPath, names: Iterable[Sequence[object]]) -> None:
@@ -132,5 +144,6 @@ def load_names(path: Path) -> list[Name]:
     """Read back what `save_names` wrote."""
     rows = (line.split("\t") for line in read_lines(path))
     return [
-        Name(unquoted(source), unquoted(target), type or None) for source, target, type, *_ in rows
+        Name(unguarded(unquoted(source)), unguarded(unquoted(target)), type or None)
+        for source, target, type, *_ in rows
     ]

@@ -8,6 +8,8 @@ from zipfile import BadZipFile
 from neint.corpus.lines import StrPath
 from neint.errors import UserError
 
+_FORMULA = ("=", "+", "-", "@")
+
 
 class Row(NamedTuple):
     line: int
@@ -45,6 +47,15 @@ def unquoted(cell: str) -> str:
     if len(text) > 1 and text[0] == text[-1] == '"' and '"' not in text[1:-1].replace('""', ""):
         return text[1:-1].replace('""', '"')
     return cell
+
+
+def guarded(cell: str) -> str:
+    """The cell with an apostrophe in front if a spreadsheet would take it for a formula."""
+    return f"'{cell}" if cell.lstrip("'").startswith(_FORMULA) else cell
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and cell.lstrip("'").startswith(_FORMULA) else cell
 
 
 def quoted(cell: str) -> str:

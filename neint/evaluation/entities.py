@@ -1,18 +1,17 @@
-"""Whether an output has a sentence's names, by the thesis's rule and by the strict one."""
+"""Where a text has a sentence's names, by the thesis's rule and by the strict one."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
-from neint.text.sentence import ENTITY_TYPES, Sentence
+from neint.text.sentence import Sentence
 from neint.text.words import occurrences
 
 TypedName = tuple[str, str]
-Rule = Callable[[Sequence[str], str], list[bool]]
-"""Says of each name whether the text has it."""
+Forms = Sequence[str]
+"""A name, and any variants of it that count as well."""
+Rule = Callable[[Sequence[Forms], str], list[range | None]]
+"""Gives each name's place in a text, or None. Names and text are in NFC."""
 
 _ARTICLES = {
     "en": "the|an?",
@@ -26,13 +25,22 @@ _ARTICLES = {
 _POSSESSIVE = re.compile(r"(?<=\w)\s?(?:['’]s|(?<=[sßxz])['’])$")
 
 
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def without_possessive(name: str) -> str:
+    return _POSSESSIVE.sub("", name)
+
+
 def names_of(sentence: Sentence) -> list[TypedName]:
-    return [(sentence.name(entity), entity.type) for entity in sentence.entities]
+    return [(composed(sentence.name(entity)), entity.type) for entity in sentence.entities]
 
 
-def anywhere(names: Sequence[str], text: str) -> list[bool]:
+def anywhere(names: Sequence[Forms], text: str) -> list[range | None]:
     """The thesis's algorithm 3: the name's string occurs in the text."""
-    return [name in text for name in names]
+    starts = ([(text.find(form), len(form)) for form in forms] for forms in names)
+    return [next((range(at, at + size) for at, size in found if at >= 0), None) for found in starts]
 
 
 class Strictly:
@@ -50,35 +58,14 @@ class Strictly:
     def bare(self, name: str) -> str:
         if not (self._only_lower_case and name[:1].isupper()):
             name = self._article.sub("", name)
-        return _POSSESSIVE.sub("", name)
+        return without_possessive(name)
 
-    def __call__(self, names: Sequence[str], text: str) -> list[bool]:
-        bare = [self.bare(name) for name in names]
-        found = [False] * len(names)
+    def __call__(self, names: Sequence[Forms], text: str) -> list[range | None]:
+        forms = [(self.bare(form), index) for index, forms in enumerate(names) for form in forms]
+        places: list[range | None] = [None] * len(names)
         used: set[int] = set()
-        for index in sorted(range(len(names)), key=lambda index: -len(bare[index])):
-            for place in occurrences(bare[index], text):
-                if used.isdisjoint(place):
-                    used.update(place)
-                    found[index] = True
-                    break
-        return found
-
-
-def find_names(names: Sequence[TypedName], text: str, rule: Rule) -> list[bool]:
-    return rule([_composed(name) for name, _ in names], _composed(text))
-
-
-def count_hits(
-    names: Sequence[Sequence[TypedName]], texts: Sequence[str], rule: Rule
-) -> NDArray[np.float64]:
-    """By sentence and entity type: the names that its text has, and all its names."""
-    counts = np.zeros((len(texts), len(ENTITY_TYPES), 2))
-    for row, wanted, text in zip(counts, names, texts, strict=True):
-        for (_, type), hit in zip(wanted, find_names(wanted, text, rule), strict=True):
-            row[ENTITY_TYPES.index(type)] += hit, 1
-    return counts
-
-
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+        for form, index in sorted(forms, key=lambda item: -len(item[0])):
+            if places[index] is None:
+                places[index] = next(filter(used.isdisjoint, occurrences(form, text)), None)
+                used.update(places[index] or ())
+        return places

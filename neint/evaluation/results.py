@@ -5,8 +5,11 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
+from neint.text.sentence import ENTITY_TYPES
+
 ByType = dict[str, float | None]
 """Under `all`, `PER`, `LOC` and `ORG`."""
+_NO_SCORES: ByType = dict.fromkeys(("all", *ENTITY_TYPES))
 
 
 class Training(BaseModel):
@@ -17,37 +20,77 @@ class Training(BaseModel):
     """Update, dev loss and seconds at each validation."""
 
 
-class SystemScores(BaseModel):
+class Scores(BaseModel):
+    bleu: float | None = None
+    chrf: float | None = None
+    length_ratio: float | None = None
+    ne_match: ByType = _NO_SCORES
+    ne_strict: ByType = _NO_SCORES
+    ne_precision: ByType = _NO_SCORES
+    m_eta: float | None = None
+    dictionary_compliance: float | None = None
+    by_frequency: dict[str, float | None] | None = None
+    """`ne_match` on names that the training targets have `never`, `rarely` and `often`."""
+    non_ne_bleu: float | None = None
+    random300: ByType | None = None
+    """`ne_match` on that subset."""
+    second_opinion: ByType | None = None
+    """`ne_match` with another tagger on the references."""
+    oracle_match: ByType | None = None
+    """`ne_match` on the oracle's names in place of the tagger's."""
+
+    def overall(self, metric: str) -> float | None:
+        value = getattr(self, metric)
+        return value["all"] if isinstance(value, dict) else value
+
+
+class SystemScores(Scores):
+    """With several seeds, the scores are their means, and the details are the first seed's."""
+
     name: str
     test: str
     bound: bool = False
     """A bound shows what filling could do at worst or best. It is never ranked."""
-    bleu: float
-    chrf: float
-    length_ratio: float
-    ne_match: ByType
-    ne_strict: ByType
-    ne_precision: ByType
     p: dict[str, float | None]
     """Against the baseline."""
     intervals: dict[str, tuple[float, float] | None]
-    oracle_match: ByType | None = None
-    """`ne_match` on the oracle's names in place of the tagger's."""
+    seeds: dict[str, Scores] | None = None
+    spread: dict[str, float | None] | None = None
+    """The standard deviation over seeds."""
     tags: dict[str, int] | None = None
     """Tags masked, dropped, repeated and invented."""
     fillings: dict[str, int] | None = None
     """How many fillings came from where."""
+    miss_causes: dict[str, int] | None = None
     training: Training | None = None
+
+
+class Ranking(BaseModel):
+    metric: str
+    order: list[str]
+    """The systems, the best first, bounds left out."""
+    p_first_second: float | None
 
 
 class TestSet(BaseModel):
     name: str
     lines: int
     entities: dict[str, int]
-    """In the reference, by type."""
+    """In the first reference, by type."""
+    subsets: dict[str, int] = {}
+    """The lines of `nonNE` and `random300`, and the entities in each band of training frequency."""
+    ranking: Ranking | None = None
     copy_source: SystemScores | None = None
     """The floor: what handing back the source untranslated scores."""
     lines_in_training: int | None = None
+
+
+class NameModelScores(BaseModel):
+    name: str
+    accuracy: ByType
+    mean_f: float
+    mrr: float
+    training: Training | None = None
 
 
 class Results(BaseModel):
@@ -56,10 +99,16 @@ class Results(BaseModel):
     signatures: dict[str, str]
     systems: list[SystemScores]
     tests: list[TestSet]
+    name_models: list[NameModelScores] = []
+    """Of a run that compares name models, and so has no systems."""
     generated: bool = False
     """Whether the corpus is the demo's generated text."""
     run: dict[str, Any] = {}
     """The size, the corpus's counts and hashes, and library versions."""
+
+    def of(self, test: TestSet) -> list[SystemScores]:
+        """A test set's rows, the baseline first."""
+        return [one for one in self.systems if one.test == test.name]
 
     @classmethod
     def load(cls, path: Path) -> Self:

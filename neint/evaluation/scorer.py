@@ -1,99 +1,157 @@
-"""Scores outputs against one test set, each with its significance against the first."""
+"""Scores systems on one test set, each with its significance against the first."""
 
-import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from statistics import fmean, stdev
+from typing import Any
 
-import numpy as np
-from sacrebleu.metrics.base import Metric
-from sacrebleu.metrics.bleu import BLEU
-from sacrebleu.metrics.chrf import CHRF
-
-from neint.evaluation.entities import Strictly, TypedName, anywhere, count_hits, names_of
-from neint.evaluation.results import ByType, SystemScores, TestSet
-from neint.evaluation.significance import RESAMPLES, Bootstrap, Counts, Estimate, Floats
-from neint.text.sentence import ENTITY_TYPES, Sentence
-
-_BLEU_TOKENISERS = {"zh": "zh", "ja": "char", "ko": "char", "th": "char"}
-"""sacreBLEU's own choice for Japanese and Korean needs MeCab, which is no dependency."""
+from neint.evaluation.causes import Miss, explain_misses
+from neint.evaluation.details import Details, DetailsBuilder
+from neint.evaluation.entities import names_of
+from neint.evaluation.metrics import NAME_METRICS, Measured, Metrics
+from neint.evaluation.results import Ranking, Results, SystemScores, TestSet, Training
+from neint.evaluation.significance import RESAMPLES, Bootstrap, Estimate
+from neint.evaluation.subsets import FREQUENCY_BANDS
+from neint.evaluation.testset import Output, TestData
+from neint.methods.base import Translation
+from neint.text.sentence import ENTITY_TYPES
 
 
 class Scorer:
-    def __init__(
+    def __init__(self, data: TestData) -> None:
+        self._data, self._metrics = data, Metrics(data)
+        self._bootstrap = Bootstrap(len(data.references))
+        self._details = DetailsBuilder(data)
+        self._systems: list[SystemScores] = []
+        self._estimates: dict[str, dict[str, Estimate]] = {}
+        self._floor: SystemScores | None = None
+        self.misses: dict[str, list[Miss]] = {}
+        """For each system that masks names."""
+
+    def add(
         self,
-        test: str,
-        reference: Sequence[Sentence],
-        language: str,
-        oracle: Sequence[Sequence[TypedName]] | None = None,
-    ) -> None:
-        self._test, self._oracle = test, oracle
-        self._texts = [sentence.text for sentence in reference]
-        self._names = [names_of(sentence) for sentence in reference]
-        self._strictly = Strictly(language)
-        tokeniser = _BLEU_TOKENISERS.get(language, "13a")
-        self._bleu = BLEU(tokenize=tokeniser, references=[self._texts], force=True)
-        self._chrf = CHRF(references=[self._texts])
-        self._bootstrap = Bootstrap(len(reference))
-        self._baseline: dict[str, Estimate] = {}
+        name: str,
+        outputs: Output | Mapping[str, Output],
+        *,
+        bound: bool = False,
+        training: Training | None = None,
+    ) -> SystemScores:
+        """Score a system's output, or its outputs by seed. The first system is the baseline."""
+        by_seed = {"": outputs} if isinstance(outputs, Output) else outputs
+        scores, measured = self._score(name, by_seed)
+        scores.bound, scores.training = bound, training
+        output = next(iter(by_seed.values()))
+        misses = None if bound else self._explain(output, measured)
+        if output.traces:
+            scores.tags, scores.fillings = _count_tags(output.traces)
+        if misses:
+            bare = self._metrics.judge.strictly.bare
+            self.misses[name] = [m._replace(name=bare(m.name)) for line in misses for m in line]
+            scores.miss_causes = dict(
+                Counter(miss.cause for miss in self.misses[name]).most_common()
+            )
+        if not bound:
+            shown = next(
+                (measured.verdicts[m] for m in NAME_METRICS if m in measured.verdicts), None
+            )
+            self._details.add(name, output, shown, measured.verdicts.get("ne_precision"), misses)
+        self._systems.append(scores)
+        return scores
 
-    def signatures(self, tagger: str) -> dict[str, str]:
-        return {
-            "bleu": str(self._bleu.get_signature()),
-            "chrf": str(self._chrf.get_signature()),
-            "ne_match": f"tagger:{tagger}|types:{','.join(ENTITY_TYPES)}|case:mixed|norm:nfc",
-            "p": f"paired-bootstrap|resamples:{RESAMPLES}|two-sided",
-        }
+    def add_floor(self, copied_source: Output) -> None:
+        self._floor, _ = self._score("source copied", {"": copied_source})
 
-    def describe(self) -> TestSet:
-        counts = Counter(type for names in self._names for _, type in names)
-        entities: dict[str, int] = {type: counts[type] for type in ENTITY_TYPES}
-        return TestSet(name=self._test, lines=len(self._texts), entities=entities)
-
-    def score(self, name: str, output: Sequence[Sentence]) -> SystemScores:
-        """Score a tagged output. The first one scored is the baseline of all later ones."""
-        texts = [sentence.text for sentence in output]
-        hits = {
-            "ne_match": count_hits(self._names, texts, anywhere),
-            "ne_strict": count_hits(self._names, texts, self._strictly),
-            "ne_precision": count_hits(list(map(names_of, output)), self._texts, self._strictly),
+    def _score(self, name: str, outputs: Mapping[str, Output]) -> tuple[SystemScores, Measured]:
+        seeds = {seed: self._metrics.measure(output) for seed, output in outputs.items()}
+        first = next(iter(seeds.values()))
+        estimates = self._estimates[name] = {
+            metric: self._bootstrap.estimate([one.counts[metric] for one in seeds.values()], name)
+            for metric in first.counts
         }
-        counts = {
-            "bleu": _sacrebleu_counts(self._bleu, texts),
-            "chrf": _sacrebleu_counts(self._chrf, texts),
-            **{metric: Counts(found.sum(axis=1), _rate) for metric, found in hits.items()},
-        }
-        estimates = {metric: self._bootstrap.estimate(rows) for metric, rows in counts.items()}
-        self._baseline = self._baseline or estimates
-        length, reference_length = counts["bleu"].rows[:, :2].sum(axis=0)
-        return SystemScores(
+        baseline = next(iter(self._estimates.values()))
+        scores = SystemScores(
+            **_mean([one.scores.model_dump() for one in seeds.values()]),
             name=name,
-            test=self._test,
-            bleu=estimates["bleu"].value,
-            chrf=estimates["chrf"].value,
-            length_ratio=length / max(reference_length, 1),
-            ne_match=_by_type(hits["ne_match"]),
-            ne_strict=_by_type(hits["ne_strict"]),
-            ne_precision=_by_type(hits["ne_precision"]),
-            p={metric: one.p_value(self._baseline[metric]) for metric, one in estimates.items()},
+            test=self._data.name,
+            p={metric: one.p_value(baseline[metric]) for metric, one in estimates.items()},
             intervals={metric: one.interval() for metric, one in estimates.items()},
-            oracle_match=_by_type(count_hits(self._oracle, texts, anywhere))
-            if self._oracle
-            else None,
+        )
+        if len(seeds) > 1:
+            scores.seeds = {seed: one.scores for seed, one in seeds.items()}
+            each = {m: [one.scores.overall(m) for one in seeds.values()] for m in estimates}
+            scores.spread = {metric: _spread(values) for metric, values in each.items()}
+        return scores, first
+
+    def _explain(self, output: Output, measured: Measured) -> list[list[Miss]] | None:
+        counterparts, verdicts = self._data.counterparts, measured.verdicts.get("ne_match")
+        if not (output.traces and counterparts and verdicts):
+            return None
+        return list(
+            map(explain_misses, verdicts, (one.tags for one in output.traces), counterparts)
         )
 
+    def details(self) -> Details:
+        return self._details.build()
 
-def _sacrebleu_counts(metric: Metric, texts: Sequence[str]) -> Counts:
-    # These are the two methods that sacreBLEU's own significance tests are built on.
-    rows = np.array(metric._extract_corpus_statistics(texts, None), np.float64)
-    return Counts(rows, lambda total: metric._compute_score_from_stats(total.tolist()).score)
+    def results(self) -> Results:
+        data, metrics = self._data, self._metrics
+        names = [name for line in data.references for one in line[:1] for name in names_of(one)]
+        types, bands = Counter(t for _, t in names), Counter(metrics.band(n) for n, _ in names)
+        subsets = {"nonNE": len(metrics.non_ne), "random300": len(metrics.random300)}
+        if data.frequencies is not None:
+            subsets |= {band: bands[band] for band in FREQUENCY_BANDS}
+        test = TestSet(
+            name=data.name,
+            lines=len(data.references),
+            entities={type: types[type] for type in ENTITY_TYPES},
+            subsets=subsets,
+            ranking=self._ranking(),
+            copy_source=self._floor,
+        )
+        signatures = {name: str(metric.get_signature()) for name, metric in metrics.overlap.items()}
+        if data.tagger:
+            signatures["ne_match"] = (
+                f"tagger:{data.tagger}|nrefs:{max(map(len, data.references))}|"
+                f"variants:{len(data.variants)}|types:{','.join(ENTITY_TYPES)}|case:mixed|norm:nfc"
+            )
+        signatures["p"] = f"paired-bootstrap|resamples:{RESAMPLES}|two-sided"
+        return Results(
+            pair=str(data.pair), signatures=signatures, systems=self._systems, tests=[test]
+        )
+
+    def _ranking(self) -> Ranking | None:
+        baseline = self._systems[0]
+        metric = next((m for m in (*NAME_METRICS, "bleu") if baseline.overall(m) is not None), None)
+        if metric is None:
+            return None
+        ranked = sorted(
+            (s for s in self._systems if not s.bound), key=lambda s: -(s.overall(metric) or 0)
+        )
+        first, *others = (self._estimates[one.name][metric] for one in ranked)
+        p = first.p_value(others[0]) if others else None
+        return Ranking(metric=metric, order=[one.name for one in ranked], p_first_second=p)
 
 
-def _rate(total: Floats) -> float:
-    hits, names = total
-    return 100 * hits / names if names else math.nan
+def _mean(values: Sequence[Any]) -> Any:
+    """Of numbers, or key by key of dictionaries of them. None is left out."""
+    if not (present := [value for value in values if value is not None]):
+        return None
+    if isinstance(present[0], dict):
+        return {key: _mean([value[key] for value in present]) for key in present[0]}
+    return fmean(present)
 
 
-def _by_type(hits: Floats) -> ByType:
-    by_type = hits.sum(axis=0)
-    totals = {"all": by_type.sum(axis=0), **dict(zip(ENTITY_TYPES, by_type, strict=True))}
-    return {group: _rate(total) if total[1] else None for group, total in totals.items()}
+def _spread(values: Sequence[float | None]) -> float | None:
+    present = [value for value in values if value is not None]
+    return stdev(present) if len(present) > 1 else None
+
+
+def _count_tags(traces: Sequence[Translation]) -> tuple[dict[str, int], dict[str, int]]:
+    tags = [tag for translation in traces for tag in translation.tags]
+    fates = {
+        "masked": len(tags),
+        "dropped": sum(tag.written == 0 for tag in tags),
+        "repeated": sum(tag.written > 1 for tag in tags),
+        "invented": sum(translation.invented for translation in traces),
+    }
+    return fates, dict(Counter(tag.origin for tag in tags).most_common())

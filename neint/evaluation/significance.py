@@ -1,6 +1,6 @@
 """Paired bootstrap resampling (Koehn 2004) over per-sentence counts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -51,6 +51,16 @@ class Bootstrap:
         draws = (random.integers(sentences, size=sentences) for _ in range(RESAMPLES))
         self._weights = np.array([np.bincount(d, minlength=sentences) for d in draws], np.float32)
 
-    def estimate(self, counts: Counts) -> Estimate:
-        resampled = [counts.score(total) for total in self._weights @ counts.rows]
-        return Estimate(counts.score(counts.rows.sum(axis=0)), np.array(resampled))
+    def estimate(self, seeds: Sequence[Counts], system: str) -> Estimate:
+        """The mean over a system's seeds. Each resample draws the seeds anew too.
+
+        Seeds are not paired: the same seed gives two systems no more in common than any other.
+        """
+        values = [counts.score(counts.rows.sum(axis=0)) for counts in seeds]
+        scores = np.array(
+            [list(map(counts.score, self._weights @ counts.rows)) for counts in seeds]
+        )
+        drawn = np.random.default_rng([_SEED, *system.encode()]).integers(
+            len(seeds), size=scores.shape
+        )
+        return Estimate(float(np.mean(values)), np.take_along_axis(scores, drawn, 0).mean(axis=0))

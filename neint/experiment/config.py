@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import (
     AfterValidator,
@@ -19,13 +19,15 @@ from pydantic import (
 )
 
 from ne_translator.units import Units
+from neint.corpus.bitext import holds_both_sides
 from neint.engines import check_engine
 from neint.engines.hardware import DeviceChoice
 from neint.engines.recipe import Recipe
 from neint.engines.sizes import SizeName
 from neint.errors import UserError, unknown
-from neint.experiment.alignment import Aligner
+from neint.experiment.pairing import Aligner, Pairing
 from neint.methods import find_method
+from neint.ner.noise import Noise
 from neint.system.manifest import MethodChoice
 from neint.text.languages import Pair
 
@@ -49,10 +51,22 @@ def _listed(value: Any) -> Any:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
-def _several(value: Any) -> Any:
-    """Let one source and target stand for a list of such pairs."""
-    is_one = isinstance(value, list | tuple) and value and isinstance(value[0], str | Path)
-    return [value] if is_one else value
+def _one_corpus(value: Any) -> Any:
+    return [value] if isinstance(value, str | Path) else value
+
+
+def _corpora(value: Any) -> Any:
+    """A flat list is the files of one corpus, unless each of them holds both sides."""
+    corpora = []
+    is_flat = isinstance(value, list | tuple) and all(isinstance(one, str | Path) for one in value)
+    for files in map(_one_corpus, [value] if is_flat and value else _one_corpus(value)):
+        is_several = all(holds_both_sides(Path(str(file))) for file in files)
+        corpora += [[file] for file in files] if is_several else [files]
+    return corpora
+
+
+def _numbers(value: Any) -> Any:
+    return [value] if isinstance(value, int) else _listed(value)
 
 
 def _links_file(value: Any) -> Any:
@@ -65,7 +79,8 @@ def _file_name(name: str) -> str:
     return name
 
 
-Bitext = tuple[Path, Path]
+Files = Annotated[tuple[Path, ...], BeforeValidator(_one_corpus), Field(min_length=1)]
+"""A source and its targets, or one file that holds both sides."""
 FileName = Annotated[str, AfterValidator(_file_name)]
 RecipeChanges = Annotated[dict[str, Any], AfterValidator(_recipe_changes)]
 EngineName = Annotated[str, AfterValidator(check_engine)]
@@ -92,9 +107,19 @@ class NameModelSettings(_Settings):
     training: RecipeChanges = {}
 
 
+class NameModelVariant(NameModelSettings):
+    types: Annotated[list[str], BeforeValidator(_listed)] = []
+
+
+class SystemChoice(NamedTuple):
+    method: MethodChoice
+    noise: Noise | None
+    """In the training set's source annotation."""
+
+
 class GivenLinks(_Settings):
     file: Path
-    tokenized: Bitext | None = None
+    tokenized: Files | None = None
 
 
 class SlurmSettings(BaseModel):
@@ -117,19 +142,25 @@ class DaskSettings(_Settings):
 
 class Config(_Settings):
     pair: str | None = None
-    train: Annotated[list[Bitext], BeforeValidator(_several)] = []
-    dev: Bitext | None = None
-    test: dict[FileName, Bitext] = {}
+    train: Annotated[list[Files], BeforeValidator(_corpora)] = []
+    dev: Files | None = None
+    test: dict[FileName, Files] = {}
+    max_pairs: PositiveInt | None = None
     dictionary: Path | None = None
     names: Path | None = None
     oracle: Path | None = None
+    variants: Path | None = None
+    outputs: dict[str, Path | dict[str, Path]] = {}
     links: Annotated[GivenLinks | None, BeforeValidator(_links_file)] = None
     encoding: str = "utf-8"
     demo: DemoSettings | None = None
 
     methods: Annotated[list[str] | None, BeforeValidator(_listed)] = None
     systems: dict[FileName, dict[str, Any]] = {}
+    name_models: dict[FileName, NameModelVariant] = {}
     ner: str | None = None
+    second_ner: str | None = None
+    pairing: Pairing = "links"
     aligner: Aligner = "builtin"
 
     size: SizeName | None = None
@@ -139,7 +170,12 @@ class Config(_Settings):
     training: RecipeChanges = {}
     name_model: NameModelSettings = NameModelSettings()
     beam: PositiveInt = 5
-    seed: NonNegativeInt = 13
+    seeds: Annotated[
+        list[NonNegativeInt],
+        BeforeValidator(_numbers),
+        AfterValidator(lambda seeds: [*dict.fromkeys(seeds)]),
+        Field(min_length=1),
+    ] = [13]
     engine: EngineName = "torch"
     ne_engine: EngineName | None = None
 
@@ -152,10 +188,10 @@ class Config(_Settings):
     @classmethod
     def _name_test_sets(cls, tests: Any) -> Any:
         """Given as a list, test sets are named after their source files."""
-        if not isinstance(tests, list | tuple):
+        if isinstance(tests, Mapping):
             return tests
         named: dict[str, Any] = {}
-        for files in _several(tests):
+        for files in _corpora(tests):
             stem = re.sub(r"[^\w+-]+", "-", Path(files[0]).name.partition(".")[0]).strip("+-")
             name = stem or "test"
             named[f"{name}-{len(named) + 1}" if name in named else name] = files
@@ -181,15 +217,19 @@ class Config(_Settings):
         except UserError:
             raise UserError("Say which languages these are, as in --pair en-de.") from None
 
-    def chosen_systems(self) -> dict[str, MethodChoice]:
+    def chosen_systems(self) -> dict[str, SystemChoice]:
         """The systems to train, by name, the baseline first."""
         listed = self.methods if self.methods is not None else self.systems or _DEFAULT_METHODS
         names = [name if name in self.systems else name.lower() for name in listed]
+        for name in self.outputs:
+            if name in ("baseline", *names) or name.endswith(_BOUND_SUFFIXES):
+                raise UserError(f"outputs.{name} has the name of a system or a bound. Rename it.")
         return {name: self._choose(name) for name in ("baseline", *names)}
 
-    def _choose(self, system: str) -> MethodChoice:
+    def _choose(self, system: str) -> SystemChoice:
         settings = dict(self.systems.get(system, {}))
         name = str(settings.pop("method", system)).lower()
+        noise = settings.pop("noise", None)
         if system.endswith(_BOUND_SUFFIXES):
             raise UserError(f"'{system}' is a bound's name. Bounds come with their system.")
         if system == "baseline" and name != system:
@@ -197,12 +237,11 @@ class Config(_Settings):
         kind = find_method(name)
         _check_keys(settings, kind, f"{name} setting")
         try:
-            method = kind.model_validate(settings)
+            dumped = kind.model_validate(settings).model_dump(mode="json")
+            method = MethodChoice(name=name, settings=dumped, version=kind.version)
+            return SystemChoice(method, Noise.model_validate(noise) if noise else None)
         except ValidationError as error:
             raise invalid(error, f"systems.{system}") from error
-        return MethodChoice(
-            name=name, settings=method.model_dump(mode="json"), version=kind.version
-        )
 
 
 def invalid(error: ValidationError, within: str = "") -> UserError:

@@ -1,6 +1,7 @@
 """Configs on disk: presets, users' files, and the flags that override them."""
 
 from collections.abc import Callable, Iterable, Mapping
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +9,12 @@ import yaml
 
 import neint
 from neint.corpus.lines import StrPath, read_lines
+from neint.corpus.public import PREFIX
 from neint.errors import UserError, unknown
 from neint.experiment.config import Config
+from neint.ner.names import map_paths, split_choices
 
-_FILES = ("train", "dev", "test", "dictionary", "names", "oracle", "links")
+_FILES = ("train", "dev", "test", "dictionary", "names", "oracle", "variants", "outputs", "links")
 _TIED_TO_SIZE = ("updates", "subwords", "training", "name_model")
 
 
@@ -26,19 +29,25 @@ def load_config(config: StrPath | None, overrides: Mapping[str, Any]) -> Config:
     """A preset or a file, with `overrides` laid over it. With no data at all, it is the demo."""
     given = {key: value for key, value in overrides.items() if value not in (None, ())}
     settings = _read(config) if config is not None else {}
+    if settings.get("name_models") and "names" in given:
+        given["train"] = given.pop("names")
+    needs = settings.pop("needs", None)
     if not (settings.get("train") or "train" in given or "demo" in settings):
-        if any(key in given or key in settings for key in ("dev", "test")):
-            raise UserError("There is no training data. Give it with --train SRC TGT.")
+        if needs or any(key in given or key in settings for key in ("dev", "test", "name_models")):
+            raise UserError(needs or "There is no training data. Give it with --train SRC TGT.")
         settings = _overridden(_read("demo"), settings)
-    if "train" in given and "demo" in settings:
-        del settings["demo"]
+    if "train" in given:
+        settings.pop("demo", None)
     return Config.parse(_overridden(settings, given))
 
 
 def _overridden(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
     if "size" in settings and overrides.get("size", settings["size"]) != settings["size"]:
         settings = {key: value for key, value in settings.items() if key not in _TIED_TO_SIZE}
-    return merge(settings, overrides)
+    return merge(
+        {key: value for key, value in settings.items() if key != "test" or key not in overrides},
+        overrides,
+    )
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -74,7 +83,8 @@ def _read(config: StrPath) -> dict[str, Any]:
     settings = _parse_yaml("\n".join(read_lines(path)), str(path)) or {}
     if not isinstance(settings, dict):
         raise UserError(f"{path} is not a config: it should hold lines such as `pair: en-de`.")
-    return _map_files(settings, lambda file: path.parent / file.expanduser())
+    folder = path.absolute().parent
+    return _map_files(settings, lambda file: folder / file.expanduser(), folder)
 
 
 def _parse_yaml(text: str, name: str) -> Any:
@@ -87,16 +97,30 @@ def _parse_yaml(text: str, name: str) -> Any:
 def dump_config(config: Config, folder: Path) -> str:
     """The config as YAML for a file in `folder`, which holds all of its data."""
     settings = config.model_dump(mode="json", exclude_none=True)
-    relative = _map_files(settings, lambda file: file.relative_to(folder).as_posix())
+    relative = _map_files(settings, lambda file: file.relative_to(folder).as_posix(), folder)
     return yaml.safe_dump(relative, sort_keys=False, allow_unicode=True)
 
 
-def _map_files(settings: Mapping[str, Any], change: Callable[[Path], Any]) -> dict[str, Any]:
+def _map_files(
+    settings: Mapping[str, Any], change: Callable[[Path], Any], within: Path
+) -> dict[str, Any]:
     def visit(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: visit(inner) for key, inner in value.items()}
         if isinstance(value, list):
             return list(map(visit, value))
-        return change(Path(value)) if isinstance(value, str) else value
+        return (
+            change(Path(value))
+            if isinstance(value, str) and not value.startswith(PREFIX)
+            else value
+        )
 
-    return {key: visit(value) if key in _FILES else value for key, value in settings.items()}
+    def tagger(language: str | None, name: str) -> str:
+        changed = map_paths(name, change, within=within)
+        return f"{language}={changed}" if language else changed
+
+    mapped = {key: visit(value) if key in _FILES else value for key, value in settings.items()}
+    for key in ("ner", "second_ner"):
+        if isinstance(mapped.get(key), str):
+            mapped[key] = ",".join(starmap(tagger, split_choices(mapped[key])))
+    return mapped

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from distributed import Client, KilledWorker, get_worker
-from distributed.comm import CommClosedError
+from distributed.comm.core import CommClosedError
 
 from neint.engines import Compute
 from neint.engines.hardware import Device

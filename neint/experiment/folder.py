@@ -27,6 +27,15 @@ class RunFolder:
     def is_run(self) -> bool:
         return self._record.exists()
 
+    def origin(self, name: str) -> Path | None:
+        """The folder of the finished step that a shown file came from."""
+        shown = json.loads(self._record.read_bytes()) if self.is_run else {}
+        return (
+            (self.steps / shown[name]).parent
+            if name in shown and (self.steps / shown[name]).exists()
+            else None
+        )
+
     def check_free(self, names: list[str]) -> None:
         """Refuse a folder in which someone else's file has a name that the run needs."""
         if self.path.is_file():
@@ -53,7 +62,10 @@ class RunFolder:
 
     def show(self, config: str, files: Mapping[str, tuple[Output, str]]) -> None:
         """Put the config and finished files in place. What they supersede goes to `earlier/`."""
-        origins = {name: f"{output.path.name}/{file}" for name, (output, file) in files.items()}
+        origins = {
+            name: (output / file).relative_to(self.steps).as_posix()
+            for name, (output, file) in files.items()
+        }
         origins[CONFIG] = sha256(config.encode()).hexdigest()
         shown: dict[str, str] = json.loads(self._record.read_bytes()) if self.is_run else {}
         earlier = self.path / "earlier" / datetime.now().strftime("%Y-%m-%d_%H-%M-%S.%f")

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from neint.engines import Compute
 from neint.engines.hardware import count_cores, count_gpus, describe
-from neint.experiment.config import Config
 from neint.experiment.graph import Step
-from neint.experiment.inputs import Inputs
-from neint.experiment.steps import names, systems, texts
+from neint.experiment.plan import Plan
+from neint.experiment.steps import name_models, names, systems, texts
 from neint.system.name_model import name_setup
 
 _LINES_TAGGED_A_SECOND = 1500
@@ -15,15 +14,20 @@ _CHARACTERS = 200
 """About the size of a name model's output layer."""
 
 
-def forecast(steps: Sequence[Step], config: Config, inputs: Inputs, compute: Compute) -> list[str]:
-    assert config.size and config.subwords
-    trainings = [
-        (s.arguments["setup"], config.subwords) for s in steps if s.function is systems.train
-    ]
-    if any(step.function is names.train_names for step in steps):
-        training, engine = config.name_model.training, config.ne_engine or config.engine
-        setup = name_setup(inputs.listed_names, config.size, training, engine, config.seed)
-        trainings.append((setup, _CHARACTERS))
+def forecast(steps: Sequence[Step], plan: Plan, compute: Compute) -> list[str]:
+    config = plan.config
+    assert config.size
+    trainings = []
+    for step in steps:
+        if step.function is systems.train:
+            trainings.append((step.arguments["setup"], config.subwords or 0))
+        elif step.function is name_models.train_alone:
+            trainings.append((step.arguments["setup"], _CHARACTERS))
+        elif step.function is names.train_names:
+            training, engine = step.arguments["training"], step.arguments["engine"]
+            trainings.append(
+                (name_setup(plan.listed_names, config.size, training, engine, 0), _CHARACTERS)
+            )
     tagged = [step.arguments for step in steps if step.function is texts.tag]
     lines = sum(shard["stop"] - shard["start"] for shard in tagged)
     if not trainings and not lines:

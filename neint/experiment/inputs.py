@@ -1,59 +1,89 @@
 """Checks a comparison's files before any work, and adds the steps that bring them into the run."""
 
 from collections.abc import Sequence
+from hashlib import file_digest, sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ne_translator.names import Name
+from neint.corpus.annotations import json_line, read_annotations
+from neint.corpus.bitext import Side, sides
 from neint.corpus.checks import Survey, check_lengths, check_parallel, survey
-from neint.corpus.lines import read_lines
 from neint.corpus.names import name_lines, read_names
-from neint.errors import UserError
-from neint.experiment.config import Config, GivenLinks
+from neint.errors import UserError, unknown
+from neint.experiment.config import Config, Files, GivenLinks
 from neint.experiment.graph import Content, Graph, Output
 from neint.experiment.steps import texts
-from neint.experiment.steps.texts import LINES, NAMES, Bitext, Text
+from neint.experiment.steps.texts import LINES, Bitext, TaggerName, Text, names_file
+from neint.ner.names import choose_taggers, map_paths
 
 _MOST_HELD_OUT = 2000
 _FEWEST_PAIRS = 20
 
 
+class TestFiles(NamedTuple):
+    source: Text
+    references: list[Text]
+    outputs: dict[str, Text]
+    """Of systems from outside."""
+
+    @property
+    def bitext(self) -> Bitext:
+        return Bitext(self.source, self.references[0])
+
+
+def add_names(graph: Graph, label: str, names: list[Name]) -> tuple[Output, str]:
+    """The step that stores a name list, and the list's digest."""
+    digest = survey(label, name_lines(names)).digest
+    return graph.add("read", label, texts.store_names, names=Content(digest, names)), digest
+
+
 class Inputs:
     def __init__(self, config: Config, graph: Graph) -> None:
-        self._graph, self._encoding = graph, config.encoding
+        self._graph, self._encoding, self._most_pairs = graph, config.encoding, config.max_pairs
         self.pair = config.languages()
         self.digests: dict[str, str] = {}
         self._surveys: dict[Output, Survey] = {}
-
-        several = len(config.train) > 1
-        train = [
-            self._bitext(f"train-{number}" if several else "train", files)
-            for number, files in enumerate(config.train, 1)
-        ]
-        dev = self._bitext("dev", config.dev) if config.dev else None
-        tests = {name: self._bitext(name, files) for name, files in config.test.items()}
         self.listed_names: list[Name] = []
-        self.dictionary = self._names("dictionary", config.dictionary)
-        self.names = self._names("names", config.names)
-        self.oracle = self._names("oracle", config.oracle)
-        self.target_bytes = sum(self._surveys[part.target.output].size for part in train)
+
+        labels = [
+            f"train-{n}" if len(config.train) > 1 else "train"
+            for n in range(1, len(config.train) + 1)
+        ]
+        train = list(map(self._bitext, labels, config.train))
+        dev = self._bitext("dev", config.dev) if config.dev else None
+        tests = {name: self._parallel(name, files) for name, files in config.test.items()}
+        lists = {
+            key: self._names(key, getattr(config, key))
+            for key in ("dictionary", "names", "oracle", "variants")
+        }
+        self.dictionary, self.names, self.oracle, self.variants = lists.values()
+        self.taggers = {
+            lang: self._tagger(name) for lang, name in choose_taggers(config.ner, self.pair).items()
+        }
+        second = choose_taggers(config.second_ner, self.pair[1:], fill=False).get(self.pair.target)
+        self.second_tagger = self._tagger(second) if second else None
         self.settings: dict[str, Any] = {
             "pair": str(self.pair),
             "encoding": "utf-8",
             "train": list(map(_stored, train)),
             "dev": dev and _stored(dev),
             "test": {name: _stored(test) for name, test in tests.items()},
-            "dictionary": self.dictionary and self.dictionary / NAMES,
-            "names": self.names and self.names / NAMES,
-            "oracle": self.oracle and self.oracle / NAMES,
+            "outputs": {system: {} for system in config.outputs},
+            "ner": ",".join(f"{language}={one.value}" for language, one in self.taggers.items()),
+            "second_ner": self.second_tagger and self.second_tagger.value,
+            **{key: names_file(output) for key, output in lists.items()},
         }
         """The config's data settings, pointed at the run's own copies."""
 
-        self._pairs = sum(part.source.length for part in train)
+        self._given_pairs = sum(part.source.length for part in train)
+        self._pairs = min(self._given_pairs, config.max_pairs or self._given_pairs)
         if self._pairs < _FEWEST_PAIRS:
             raise UserError(
                 f"The training data has {self._pairs} pairs. {_FEWEST_PAIRS} is the least."
             )
+        size = sum(self._surveys[part.target.output].size for part in train)
+        self.target_bytes = size * self._pairs // self._given_pairs
         self._held_out = [name for name, given in (("dev", dev), ("test", tests)) if not given]
         self._share = min(self._pairs // 20, _MOST_HELD_OUT)
         self.notes = [
@@ -61,46 +91,103 @@ class Inputs:
         ]
         self.train = self._split_bitext("train", train)
         self.dev = dev or self._split_bitext("dev", train)
-        self.tests = tests or {"test": self._split_bitext("test", train)}
+        self.tests = {
+            name: TestFiles(source, references, {})
+            for name, (source, *references) in (
+                tests or {"test": [*self._split_bitext("test", train)]}
+            ).items()
+        }
         self.links = self._links(config.links) if config.links else None
+        for system, files in config.outputs.items():
+            self._add_outputs(system, files, list(tests))
 
-    def _bitext(self, label: str, files: tuple[Path, Path]) -> Bitext:
-        source, target = map(self._text, [label, label], files, self.pair)
-        surveys = self._surveys[source.output], self._surveys[target.output]
-        if source.output.finished and target.output.finished:  # their languages have been checked
-            check_lengths(*surveys)
-        else:
-            check_parallel(*surveys, self.pair)
-        return Bitext(source, target)
+    def _bitext(self, label: str, files: Files) -> Bitext:
+        if len(files) > 2:
+            raise UserError(
+                f"{label} has {len(files)} files. Only a test set takes several targets."
+            )
+        return Bitext(*self._parallel(label, files))
 
-    def _text(self, label: str, path: Path, language: str) -> Text:
-        found = survey(path, read_lines(path, self._encoding))
-        file = Content(found.digest, (path.absolute(), self._encoding))
-        name = f"{label}.{language}"
-        output = self._graph.add("read", name, texts.read_text, file=file, language=language)
-        self._surveys[output], self.digests[name] = found, found.digest
+    def _parallel(self, label: str, files: Files) -> list[Text]:
+        first, *others = sides(files, self.pair, self._encoding)
+        source = self._text(f"{label}.{self.pair.source}", first, self.pair.source)
+        targets = [
+            self._text(
+                f"{label}.{self.pair.target}{f'.{n}' if n > 1 else ''}", side, self.pair.target
+            )
+            for n, side in enumerate(others, 1)
+        ]
+        for target in targets:
+            surveys = self._surveys[source.output], self._surveys[target.output]
+            if source.output.finished and target.output.finished:  # their languages were checked
+                check_lengths(*surveys)
+            else:
+                check_parallel(*surveys, self.pair)
+        return [source, *targets]
+
+    def _text(self, label: str, side: Side, language: str) -> Text:
+        found = survey(side, side.lines())
+        file = Content(found.digest, side)
+        output = self._graph.add("read", label, texts.read_text, file=file, language=language)
+        self._surveys[output], self.digests[label] = found, found.digest
         return Text(output, found.lines)
 
-    def _names(self, label: str, path: Path | None) -> Output | None:
+    def _names(self, key: str, path: Path | None) -> Output | None:
         if path is None:
             return None
         names = read_names(
-            path, self.pair, encoding=self._encoding, is_dictionary=label == "dictionary"
+            path, self.pair, encoding=self._encoding, is_dictionary=key == "dictionary"
         )
-        if label == "names":
+        if key == "names":
             self.listed_names = names
-        self.digests[label] = digest = survey(path, name_lines(names)).digest
-        return self._graph.add("read", label, texts.store_names, names=Content(digest, names))
+        output, self.digests[key] = add_names(self._graph, key, names)
+        return output
+
+    def _tagger(self, name: str) -> TaggerName:
+        """A tagger of the user's own is copied into the run, and is known by its content."""
+
+        def store(path: Path) -> Path:
+            if path.is_dir():
+                digest = sha256()
+                for file in sorted(filter(Path.is_file, path.rglob("*"))):
+                    with file.open("rb") as content:
+                        digest.update(file_digest(content, "sha256").digest())
+                stored = Content(digest.hexdigest(), path.absolute())
+            else:
+                lines = list(map(json_line, read_annotations(path, encoding=self._encoding)))
+                stored = Content(survey(path, lines).digest, lines)
+            output = self._graph.add("read", "tagger", texts.store_tagger, tagger=stored)
+            keys.append(output.path.name)
+            return output / texts.TAGGER
+
+        keys: list[str] = []
+        full = map_paths(name, store)
+        return TaggerName(map_paths(name, lambda _: keys.pop(0)), full)
+
+    def _add_outputs(self, system: str, files: Path | dict[str, Path], tests: list[str]) -> None:
+        if not tests or (isinstance(files, Path) and len(tests) > 1):
+            raise UserError(
+                f"Say which test set outputs.{system} translates: {{TEST: FILE}}, with a --test."
+            )
+        for test, path in ({tests[0]: files} if isinstance(files, Path) else files).items():
+            if test not in tests:
+                raise unknown("test set", test, tests)
+            text = self._text(
+                f"{system} {test}", Side(path.absolute(), self._encoding), self.pair.target
+            )
+            check_lengths(self._surveys[self.tests[test].source.output], self._surveys[text.output])
+            self.tests[test].outputs[system] = text
+            self.settings["outputs"][system][test] = text.output / LINES
 
     def _links(self, given: GivenLinks) -> tuple[Text, Bitext]:
         """The user's links for the training set, and the tokens that they count."""
-        links = self._text("links", given.file, "txt")
+        links = self._text("links", Side(given.file.absolute(), self._encoding), "txt")
         tokenised = self._bitext("tokenized", given.tokenized) if given.tokenized else None
         for text in (links, *(tokenised or ())):
-            if text.length != self._pairs:
+            if text.length != self._given_pairs:
                 name = self._surveys[text.output].name
                 raise UserError(
-                    f"{name} has {text.length:,} lines, and the training data {self._pairs:,}."
+                    f"{name} has {text.length:,} lines for {self._given_pairs:,} training pairs."
                 )
         self.settings["links"] = GivenLinks(
             file=links.output / LINES, tokenized=tokenised and _stored(tokenised)
@@ -109,21 +196,26 @@ class Inputs:
         return self._split("train", "links", [links]), tokens
 
     def _split_bitext(self, name: str, parts: Sequence[Bitext]) -> Bitext:
-        sides = zip(self.pair, zip(*parts, strict=True), strict=True)
-        return Bitext(*(self._split(name, language, side) for language, side in sides))
+        by_side = zip(self.pair, zip(*parts, strict=True), strict=True)
+        return Bitext(*(self._split(name, language, side) for language, side in by_side))
 
     def _split(self, name: str, side: str, files: Sequence[Text]) -> Text:
         """The training files' lines that make the set of this name: `train`, or a held-out one."""
-        if len(files) == 1 and not self._held_out:
+        if len(files) == 1 and not self._held_out and self._pairs == self._given_pairs:
             return files[0]
         shares = [self._share] * len(self._held_out)
         share = ["train", *self._held_out].index(name)
-        label = f"{name}.{side} (split)"
         output = self._graph.add(
-            "read", label, texts.gather, texts=files, shares=shares, share=share
+            "read",
+            f"{name}.{side} (split)",
+            texts.gather,
+            texts=files,
+            last=self._pairs,
+            shares=shares,
+            share=share,
         )
         return Text(output, self._share if share else self._pairs - sum(shares))
 
 
-def _stored(part: Bitext) -> tuple[Path, Path]:
-    return part.source.output / LINES, part.target.output / LINES
+def _stored(sides: Sequence[Text]) -> Files:
+    return tuple(text.output / LINES for text in sides)

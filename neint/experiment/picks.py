@@ -1,39 +1,40 @@
 """Fills in what the user left open, so that a run's `config.yaml` says exactly what was done."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pydantic import ValidationError
 
 from neint.engines.hardware import Device
-from neint.engines.sizes import (
-    NAME_SIZES,
-    SENTENCE_SIZES,
-    SUBWORDS,
-    SUBWORDS_WITH_HAN,
-    pick_size,
-)
+from neint.engines.sizes import NAME_SIZES, SENTENCE_SIZES, SUBWORDS, SUBWORDS_WITH_HAN, pick_size
 from neint.experiment.config import Config, invalid
 from neint.experiment.inputs import Inputs
-from neint.ner import choose_taggers
 from neint.text.languages import scripts
 
 _BYTES_A_PIECE = 4
+
+
+@contextmanager
+def checking_recipes() -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        raise invalid(error, "training") from error
 
 
 def resolve(config: Config, inputs: Inputs, device: Device) -> tuple[Config, list[str]]:
     """The config with nothing left to pick, and a note on what was picked."""
     pairs = inputs.train.source.length
     size = config.size or pick_size(device, pairs)
-    changes = ({"updates": config.updates} if config.updates else {}) | config.training
-    try:
+    changes = config.training | ({"updates": config.updates} if config.updates else {})
+    with checking_recipes():
         recipe = SENTENCE_SIZES[size].fit(inputs.target_bytes / _BYTES_A_PIECE, changes)
         name_recipe = NAME_SIZES[size].fit(0, config.name_model.training)
-    except ValidationError as error:
-        raise invalid(error, "training") from error
     # Unless they are given, the name model's updates follow from a lexicon that is yet to be made.
     name_training = name_recipe.model_dump(exclude={"updates"}) | config.name_model.training
     has_han = any("Hani" in scripts(language) for language in inputs.pair)
     resolved = inputs.settings | {
         "methods": list(config.chosen_systems()),
-        "ner": ",".join(choose_taggers(config.ner, inputs.pair).values()),
         "size": size,
         "updates": recipe.updates,
         "subwords": config.subwords or max(SUBWORDS[size], has_han * SUBWORDS_WITH_HAN),

@@ -5,18 +5,20 @@ from pathlib import Path
 
 from neint.engines import Compute, check_ready, runs_on_gpu
 from neint.errors import UserError
-from neint.experiment.alignment import find_program
 from neint.experiment.config import Config
 from neint.experiment.executor import Cluster
 from neint.experiment.graph import Step
 from neint.experiment.local import LocalMachine
-from neint.experiment.steps import names, systems, texts
+from neint.experiment.pairing import find_program
+from neint.experiment.steps import name_models, names, systems, texts
 from neint.ner import make_ready
 
 
 def open_cluster(config: Config, folder: Path) -> tuple[Cluster, Compute]:
     """The executor's machines, and what a training gets on them."""
-    local = LocalMachine(trainings=len(config.chosen_systems()))
+    local = LocalMachine(
+        trainings=len(config.name_models) or len(config.chosen_systems()) * len(config.seeds)
+    )
     cluster = _dask_cluster(config, folder) if config.executor == "dask" else local
     device = cluster.device if config.device != "cpu" and runs_on_gpu(config.engine) else "cpu"
     if config.device == "cuda" and device == "cpu":
@@ -45,9 +47,9 @@ def check_tools(steps: Sequence[Step], config: Config) -> None:
     functions = {step.function for step in steps}
     if functions & {systems.train, systems.decode}:
         check_ready(config.engine)
-    if names.train_names in functions:
+    if functions & {names.train_names, name_models.train_alone}:
         check_ready(config.ne_engine or config.engine)
-    if functions & {names.link, names.align_oracle}:
+    if functions & {names.link, names.align_test}:
         find_program(config.aligner)
-    for tagger in {step.arguments["tagger"] for step in steps if step.function is texts.tag}:
+    for tagger in {step.arguments["tagger"].value for step in steps if step.function is texts.tag}:
         make_ready(tagger)

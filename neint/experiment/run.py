@@ -10,21 +10,20 @@ from neint.corpus.names import read_names, save_names
 from neint.engines import Compute
 from neint.errors import UserError, unknown
 from neint.evaluation.results import Results
-from neint.experiment.config import Config
+from neint.experiment.config import Config, Files
 from neint.experiment.config_files import dump_config, load_config
 from neint.experiment.executor import run_steps
 from neint.experiment.folder import CONFIG, RunFolder
 from neint.experiment.forecast import forecast
 from neint.experiment.graph import STAGES, Graph
-from neint.experiment.inputs import Inputs
-from neint.experiment.picks import resolve
-from neint.experiment.plan import Plan
+from neint.experiment.name_plan import plan_name_models
+from neint.experiment.plan import plan_systems
 from neint.experiment.readiness import check_tools, open_cluster
 from neint.experiment.steps import scores, texts
 from neint.experiment.worker import execute
 from neint.progress import say
 
-_READING_USERS_FILES = (texts.read_text, texts.store_names)
+_READING_USERS_FILES = (texts.read_text, texts.store_names, texts.store_tagger)
 """These run in the calling process, which alone is sure to see those files."""
 
 
@@ -70,7 +69,9 @@ def bounds(run: StrPath, *, oracle: StrPath | None = None, encoding: str = "utf-
     `oracle` is a name list to use in place of the names found by aligning the test set.
     """
     config = _config_of(run)
-    filled = [name for name, one in config.chosen_systems().items() if one.build().needs.filling]
+    filled = [
+        name for name, one in config.chosen_systems().items() if one.method.build().needs.filling
+    ]
     if not filled:
         methods = ",".join([*config.chosen_systems(), "tagreplace"])
         raise UserError(
@@ -105,22 +106,22 @@ def _run(config: Config, out: StrPath | None, until: str | None, dry_run: bool) 
         if config.demo and not config.train:
             config = _with_demo_corpus(config, Path(scratch))
         graph = Graph(folder.steps)
-        inputs = Inputs(config, graph)
-        config, picks = resolve(config, inputs, compute.device)
-        plan = Plan(config, inputs, graph)
+        plan = (plan_name_models if config.name_models else plan_systems)(
+            config, graph, compute.device
+        )
         folder.check_free([CONFIG, *plan.files])
         copies = [s for s in graph.steps.values() if s.function in _READING_USERS_FILES]
         goals = [step.output for step in copies] + [output for output, _ in plan.files.values()]
         steps = graph.pending(goals, until)
         if config.executor == "local" and not dry_run:
-            check_tools(steps, config)
-        for note in (*inputs.notes, *picks, *forecast(steps, config, inputs, compute)):
+            check_tools(steps, plan.config)
+        for note in (*plan.notes, *forecast(steps, plan, compute)):
             say(note)
         if not dry_run:
             with folder.locked():
                 for step in copies:
                     execute(step, Compute("cpu", 1))
-                frozen = dump_config(config, folder.path)
+                frozen = dump_config(plan.config, folder.path)
                 folder.show(frozen, plan.files)
                 try:
                     if rest := [step for step in steps if step not in copies]:
@@ -146,7 +147,7 @@ def _with_demo_corpus(config: Config, folder: Path) -> Config:
         raise UserError(f"The demo is zh-en or en-zh. For {pair}, give data with --train SRC TGT.")
     write_demo(folder, pair, pairs=config.demo.pairs, test_lines=config.demo.test_lines)
 
-    def files(part: str) -> tuple[Path, Path]:
+    def files(part: str) -> Files:
         return folder / f"{part}.{pair.source}", folder / f"{part}.{pair.target}"
 
     data = {

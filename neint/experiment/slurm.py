@@ -5,10 +5,9 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from dask_jobqueue import SLURMCluster
+from dask_jobqueue.slurm import SLURMCluster
 
 from neint.errors import RunError, UserError
 from neint.experiment.config import SlurmSettings
@@ -37,7 +36,7 @@ class SlurmJobs(NamedTuple):
 @contextmanager
 def slurm_cluster(settings: SlurmSettings, folder: Path) -> Iterator[SlurmJobs]:
     """Submit `settings.jobs` jobs of one worker each, and cancel them at the end."""
-    options = settings.model_dump(exclude={"jobs", "gpus", "host"})
+    options: Any = settings.model_dump(exclude={"jobs", "gpus", "host"})
     if settings.gpus:
         for key, flag in (
             ("job_extra_directives", "--gpus=1"),
@@ -48,27 +47,26 @@ def slurm_cluster(settings: SlurmSettings, folder: Path) -> Iterator[SlurmJobs]:
     if settings.host or "interface" not in options:
         scheduler["host"] = settings.host or socket.gethostname()
     # Whoever reaches a scheduler can run code on its workers, so it asks for this run's keys.
-    with TemporaryDirectory(dir=folder, prefix=".keys-") as keys:
-        options = {
-            "processes": 1,
-            "security": True,
-            "shared_temp_directory": keys,
-            "log_directory": str(folder / "slurm-logs"),
-            "scheduler_options": scheduler,
-        } | options
+    options = {
+        "processes": 1,
+        "security": True,
+        "shared_temp_directory": str(folder),
+        "log_directory": str(folder / "slurm-logs"),
+        "scheduler_options": scheduler,
+    } | options
+    try:
+        cluster = SLURMCluster(**options)
+    except (TypeError, ValueError) as error:
+        raise UserError(f"dask.slurm is wrong: {error}") from error
+
+    async def submit() -> None:  # awaited at once, or a refusal would only show in a log
+        cluster.scale(jobs=settings.jobs)
+        await cluster
+
+    with cluster:
         try:
-            cluster = SLURMCluster(**options)
-        except (TypeError, ValueError) as error:
-            raise UserError(f"dask.slurm is wrong: {error}") from error
-
-        async def submit() -> None:  # awaited at once, or a refusal would only show in a log
-            cluster.scale(jobs=settings.jobs)
-            await cluster
-
-        with cluster:
-            try:
-                cluster.sync(submit)
-            except (OSError, RuntimeError) as error:
-                raise RunError(f"Slurm did not take the job: {error}") from error
-            say("Waiting for Slurm to start the workers.")
-            yield SlurmJobs(cluster, Path(options["log_directory"]))
+            cluster.sync(submit)
+        except (OSError, RuntimeError) as error:
+            raise RunError(f"Slurm did not take the job: {error}") from error
+        say("Waiting for Slurm to start the workers.")
+        yield SlurmJobs(cluster, Path(options["log_directory"]))

@@ -45,7 +45,7 @@ class TagReplace(Method):
         self, pairs: Iterable[TrainingPair], vocabulary: Vocabulary
     ) -> Iterator[tuple[Streams, Sequence[int]]]:
         for source, target, entity_pairs in pairs:
-            partner = {source.entities[s]: target.entities[t] for s, t in entity_pairs}
+            partner = {source.entities[s]: target.entities[t] for s, t, _ in entity_pairs}
             tags = _number((entity for entity in partner if entity.type in self.types), vocabulary)
             target_tags = {partner[entity]: tag for entity, tag in tags.items()}
             yield [_mask(source, tags, vocabulary)], _mask(target, target_tags, vocabulary)

@@ -1,4 +1,4 @@
-"""Entities from a spaCy pipeline's recogniser, with every other component left out."""
+"""Entities from a spaCy pipeline's recogniser, without the components that it does not need."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -16,15 +16,23 @@ _BATCH_LINES = 1000
 
 
 class SpacyTagger:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, tokenized: bool = False) -> None:
         config = spacy.util.load_config(folder / "config.cfg")
-        encoder = config["components"]["ner"]["model"]["tok2vec"]["@architectures"]
-        needed = {"ner", "tok2vec"} if "Listener" in encoder else {"ner"}
+        components = config["nlp"]["pipeline"]
+        encoder = config["components"].get("ner", {}).get("model", {}).get("tok2vec", {})
+        stands_alone = encoder and "Listener" not in encoder["@architectures"]
+        rulers = any("ruler" in name and name != "attribute_ruler" for name in components)
+        unused = set(components) - {"ner"} if stands_alone and not rulers else set()
         try:
-            self.nlp = spacy.load(folder, exclude=set(config["nlp"]["pipeline"]) - needed)
-        except ImportError as error:  # some languages' tokenisers are packages of their own
-            raise UserError(f"The tagger {folder.name} needs another package. {error}") from error
+            self.nlp = spacy.load(folder, exclude=unused)
+        except (ImportError, ValueError) as error:  # some tokenisers are packages of their own
+            raise UserError(f"Cannot load the tagger {folder.name}. {error}") from error
+        if tokenized:
+            self.nlp.tokenizer = self._split_at_spaces
         self._network = Network(self.nlp) if Network.can_run(self.nlp) else None
+
+    def _split_at_spaces(self, line: str) -> Doc:
+        return Doc(self.nlp.vocab, *spacy.util.get_words_and_spaces(line.split(), line))
 
     def tag(self, lines: Iterable[str]) -> Iterator[Sentence]:
         remaining = iter(lines)

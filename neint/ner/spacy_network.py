@@ -25,6 +25,8 @@ class Network:
     @staticmethod
     def can_run(nlp: Language) -> bool:
         """Whether the pipeline has the architecture of spaCy's `sm`, `md` and `lg` pipelines."""
+        if nlp.pipe_names != ["ner"]:
+            return False
         model = nlp.config["components"]["ner"]["model"]
         embed, encode = (model["tok2vec"].get(part, {}) for part in ("embed", "encode"))
         return (

@@ -1,1 +1,47 @@
 """Results for people to read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from neint.corpus.lines import StrPath, write_lines
+from neint.errors import UserError
+from neint.evaluation.causes import Miss
+from neint.evaluation.details import Details
+from neint.evaluation.results import Results
+from neint.report.formats import csv_report, latex_report, markdown_report
+
+SUFFIXES = (".html", ".md", ".csv", ".tex", ".json")
+
+
+@dataclass(frozen=True)
+class Report:
+    results: Results
+    details: Sequence[Details]
+    """For each test set."""
+    missed: Mapping[tuple[str, str], Sequence[tuple[Miss, int]]] = field(default_factory=dict)
+    """By test set and system, the names that it missed most."""
+    seconds: Sequence[tuple[str, float]] = ()
+    """What each step took."""
+
+    def save(self, path: StrPath) -> None:
+        """Write a page, Markdown, CSV, LaTeX or JSON, as the file's suffix says."""
+        match check_suffix(path):
+            case ".html":
+                from neint.report.page import html_report
+
+                write_lines(path, [html_report(self)])
+            case ".md":
+                write_lines(path, markdown_report(self.results))
+            case ".csv":
+                write_lines(path, csv_report(self.results))
+            case ".tex":
+                write_lines(path, latex_report(self.results))
+            case _:
+                write_lines(path, [self.results.model_dump_json(indent=1)])
+
+
+def check_suffix(path: StrPath) -> str:
+    if (suffix := Path(path).suffix.lower()) not in SUFFIXES:
+        raise UserError(f"A report's name must end in {', '.join(SUFFIXES)}, and {path} does not.")
+    return suffix

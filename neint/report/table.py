@@ -1,13 +1,24 @@
-"""What a report says, before it takes the form of any one format."""
+"""What a report's tables say, before they take the form of any one format."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ne_translator.metrics import Scores
-from neint.evaluation.results import ByType, Results, SystemScores, TestSet
+from neint.evaluation.results import NameModelScores, Results, SystemScores, TestSet
+from neint.evaluation.subsets import OFTEN
 from neint.text.sentence import ENTITY_TYPES
 
 GENERATED = "The corpus is generated text, and is no evidence about real text."
+HEADINGS = {
+    "bleu": "BLEU",
+    "chrf": "chrF",
+    "length_ratio": "Length",
+    "m_eta": "M-ETA",
+    "ne_match": "ne_match",
+    "ne_strict": "ne_strict",
+    "ne_precision": "ne_precision",
+    "dictionary_compliance": "Dictionary",
+}
+"""The main table's metrics, in order."""
 _BY_TYPE = f"({' / '.join(ENTITY_TYPES)})"
 
 
@@ -19,79 +30,95 @@ class Table(NamedTuple):
     notes: list[str]
 
 
-def tables(results: Results) -> list[Table]:
-    """The comparison: one table for each test set."""
-    return [_comparison(results, test) for test in results.tests]
-
-
-def oracle_tables(results: Results) -> list[Table]:
-    """Each system's accuracy on the oracle's names (Yan et al.'s table 7)."""
-    found = []
-    for test in results.tests:
-        rows = [
-            [one.name, number(one.bleu), *map(number, one.oracle_match.values())]
-            for one in results.systems
-            if one.test == test.name and one.oracle_match
-        ]
-        if rows:
-            title = f"Accuracy on the oracle's names, {test.name}"
-            found.append(Table(title, ["System", "BLEU", "All", *ENTITY_TYPES], [rows], []))
-    return found
-
-
-def name_model_table(model: str, test: str, scores: Scores) -> Table:
-    values = [*scores["accuracy"].values(), scores["mean_f"], scores["mrr"]]
-    header = ["Model", "Accuracy", *ENTITY_TYPES, "Mean F", "MRR"]
-    return Table(test, header, [[[model, *map(number, values)]]], [])
-
-
 def number(value: float | None, digits: int = 1) -> str:
     return "n/a" if value is None else f"{value:.{digits}f}"
 
 
-def _comparison(results: Results, test: TestSet) -> Table:
-    baseline, *others = [one for one in results.systems if one.test == test.name]
-    ranked = [_row(one, compared=True) for one in others if not one.bound]
-    bounds = [_row(one) for one in others if one.bound]
-    floor = [_row(test.copy_source)] if test.copy_source else []
-    rates = [f"{metric} {_BY_TYPE}" for metric in ("ne_match", "ne_strict", "ne_precision")]
-    title = (
-        f"{results.pair}, {test.name}: {test.lines:,} lines, "
-        f"{sum(test.entities.values()):,} entities in the reference"
-    )
-    return Table(
-        title + (" (generated text)" if results.generated else ""),
-        ["System", "BLEU", "chrF", "Length", *rates, "p BLEU", "p ne_match"],
-        [group for group in ([_row(baseline), *ranked], bounds + floor) if group],
-        list(_notes(results, test, [baseline, *others])),
-    )
+def shown_metrics(results: Results, test: TestSet) -> list[str]:
+    """Those that could be measured. One with nothing to count is still shown, as n/a."""
+    baseline = results.of(test)[0]
+    return [m for m in HEADINGS if m in baseline.p or baseline.overall(m) is not None]
 
 
-def _row(scores: SystemScores, *, compared: bool = False) -> list[str]:
-    return [
-        scores.name + (" (bound)" if scores.bound else ""),
-        number(scores.bleu),
-        number(scores.chrf),
-        number(scores.length_ratio, 2),
-        *map(_rates, (scores.ne_match, scores.ne_strict, scores.ne_precision)),
-        *(number(scores.p[metric], 3) if compared else "" for metric in ("bleu", "ne_match")),
+def tested_metrics(results: Results, test: TestSet) -> list[str]:
+    """Those whose significance the main table gives."""
+    shown = shown_metrics(results, test)
+    return [m for m in shown if m in ("bleu", "m_eta", "ne_match", "dictionary_compliance")]
+
+
+def row_groups(results: Results, test: TestSet) -> list[list[SystemScores]]:
+    """The ranked systems, then the bounds and the floor."""
+    systems = results.of(test)
+    others = [
+        one
+        for one in (*systems, test.copy_source)
+        if one and (one.bound or one is test.copy_source)
     ]
+    return [group for group in ([one for one in systems if not one.bound], others) if group]
 
 
-def _rates(rates: ByType) -> str:
-    return f"{number(rates['all'])} ({' / '.join(number(rates[type], 0) for type in ENTITY_TYPES)})"
+def tables(results: Results) -> list[Table]:
+    """The comparison: one table for each test set."""
+    if results.name_models:
+        what = "{pair} name models, size {size}, engine {engine}".format(
+            pair=results.pair, **results.run
+        )
+        return [name_model_table(what, results.name_models)]
+    return [_comparison(results, test) for test in results.tests]
 
 
-def _notes(results: Results, test: TestSet, systems: list[SystemScores]) -> Iterator[str]:
+def title(results: Results, test: TestSet) -> str:
+    count = sum(test.entities.values())
+    entities = f", {count:,} entities in the reference" if "ne_match" in results.signatures else ""
+    generated = " (generated text)" if results.generated else ""
+    return f"{results.pair}, {test.name}: {test.lines:,} lines{entities}{generated}"
+
+
+def _comparison(results: Results, test: TestSet) -> Table:
+    metrics, tested = shown_metrics(results, test), tested_metrics(results, test)
+    groups = row_groups(results, test)
+
+    def row(one: SystemScores) -> list[str]:
+        is_compared = any(one is other for other in groups[0][1:])
+        p_values = (number(one.p[metric], 3) if is_compared else "" for metric in tested)
+        return [one.name + " (bound)" * one.bound, *(_cell(one, m) for m in metrics), *p_values]
+
+    header = [HEADINGS[m] + f" {_BY_TYPE}" * m.startswith("ne_") for m in metrics]
+    return Table(
+        title(results, test),
+        ["System", *header, *(f"p {HEADINGS[metric]}" for metric in tested)],
+        [list(map(row, group)) for group in groups],
+        list(notes(results, test)),
+    )
+
+
+def score_text(scores: SystemScores, metric: str) -> str:
+    text = number(scores.overall(metric), 2 if metric == "length_ratio" else 1)
+    spread = (scores.spread or {}).get(metric)
+    return text if spread is None else f"{text}±{spread:.1f}"
+
+
+def _cell(scores: SystemScores, metric: str) -> str:
+    if not metric.startswith("ne_"):
+        return score_text(scores, metric)
+    by_type = (number(getattr(scores, metric)[type], 0) for type in ENTITY_TYPES)
+    return f"{score_text(scores, metric)} ({' / '.join(by_type)})"
+
+
+def notes(results: Results, test: TestSet) -> Iterator[str]:
+    systems = results.of(test)
     if results.generated:
         yield GENERATED
-    yield "p is from a paired bootstrap against the baseline; under 0.05, chance is unlikely."
+    if len(systems) > 1:
+        yield f"p: paired bootstrap against {systems[0].name}. Under 0.05, chance is unlikely."
+    if seeds := systems[0].seeds:
+        yield f"Mean ± deviation over seeds {', '.join(seeds)}. p resamples the seeds too."
     if trained := [(one.name, one.training) for one in systems if one.training]:
-        run = results.run
+        pairs, hardware = results.run["pairs"], dict.fromkeys(t.hardware for _, t in trained)
         yield (
-            f"Size {run['size']}, trained on {run['pairs']['kept']:,} pairs "
-            f"({run['pairs']['blank']:,} with a blank side and {run['pairs']['too_long']:,} too "
-            f"long were dropped) on {' and '.join(dict.fromkeys(t.hardware for _, t in trained))}. "
+            f"Size {results.run['size']}, engine {results.run['engine']}, "
+            f"on {' and '.join(hardware)}. {pairs['kept']:,} training pairs, after dropping "
+            f"{pairs['blank']:,} with a blank side and {pairs['too_long']:,} too long. "
             f"Updates: {', '.join(f'{name} {training.updates:,}' for name, training in trained)}."
         )
     if test.lines_in_training:
@@ -109,3 +136,81 @@ def _notes(results: Results, test: TestSet, systems: list[SystemScores]) -> Iter
 
 def _counts(counts: dict[str, int]) -> str:
     return ", ".join(f"{kind} {count:,}" for kind, count in counts.items())
+
+
+def _breakdown(
+    title: str,
+    note: str,
+    systems: list[SystemScores],
+    part: Callable[[SystemScores], dict[str, float | None] | None],
+) -> list[Table]:
+    parts = [(one.name, found) for one in systems if (found := part(one))]
+    if not parts:
+        return []
+    header = ["System", *(key.capitalize() if key.islower() else key for key in parts[0][1])]
+    rows = [[name, *map(number, found.values())] for name, found in parts]
+    return [Table(title, header, [rows], [note])]
+
+
+def oracle_tables(results: Results, test: TestSet) -> list[Table]:
+    """Yan et al.'s table 7."""
+    return _breakdown(
+        f"Accuracy on the oracle's names, {test.name}",
+        "The oracle's names are the reference's translations of the source's entities.",
+        results.of(test),
+        lambda one: one.oracle_match and {"BLEU": one.bleu} | one.oracle_match,
+    )
+
+
+def further_tables(results: Results, test: TestSet) -> list[Table]:
+    ranked, sizes = row_groups(results, test)[0], test.subsets
+    return [
+        *_breakdown(
+            "ne_match by frequency in the training targets",
+            f"Never: {sizes.get('never', 0):,} entities. Rarely, under {OFTEN} times: "
+            f"{sizes.get('rarely', 0):,}. Often: {sizes.get('often', 0):,}.",
+            ranked,
+            lambda one: one.by_frequency,
+        ),
+        *_breakdown(
+            "nonNE and random300",
+            f"BLEU on the {sizes.get('nonNE', 0):,} lines whose source has no entity of any "
+            f"class, and ne_match on {sizes.get('random300', 0):,} random lines, up to 100 a type.",
+            ranked,
+            lambda one: one.random300 and {"nonNE BLEU": one.non_ne_bleu} | one.random300,
+        ),
+        *_breakdown(
+            "Second opinion",
+            "ne_match with another tagger on the reference.",
+            ranked,
+            lambda one: one.second_opinion,
+        ),
+        *oracle_tables(results, test),
+        *(
+            Table(
+                f"Why {one.name} misses names",
+                ["Cause", "Misses", "Share"],
+                [
+                    [
+                        [cause, f"{n:,}", f"{n / sum(causes.values()):.0%}"]
+                        for cause, n in causes.items()
+                    ]
+                ],
+                ["Each missed name of the reference is traced to the source by word links."],
+            )
+            for one in ranked
+            if (causes := one.miss_causes)
+        ),
+    ]
+
+
+def name_model_table(title: str, models: Sequence[NameModelScores]) -> Table:
+    rows = [
+        [one.name, *map(number, (*one.accuracy.values(), one.mean_f, one.mrr))] for one in models
+    ]
+    trained = [f"{one.name} {one.training.updates:,}" for one in models if one.training]
+    hardware = dict.fromkeys(one.training.hardware for one in models if one.training)
+    notes = (
+        [f"Trained on {' and '.join(hardware)}. Updates: {', '.join(trained)}."] if trained else []
+    )
+    return Table(title, ["Model", "Accuracy", *ENTITY_TYPES, "Mean F", "MRR"], [rows], notes)

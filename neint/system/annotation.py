@@ -1,57 +1,105 @@
 """Tagged text in the formats that other tools read."""
 
-import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Literal, NamedTuple
 
-from neint.errors import unknown
+from ne_translator.engine import Progress, no_progress
+from neint.corpus.annotations import json_line
+from neint.corpus.checks import check_language, survey
 from neint.methods.factors import IOB, SourceFactors
 from neint.methods.inline import enclose
-from neint.ner import choose_taggers, load_tagger
-from neint.text.languages import parse_language
-from neint.text.sentence import Sentence, Stretch
-from neint.text.words import WORD
+from neint.ner.names import choose_taggers
+from neint.ner.parallel import tagging
+from neint.text.languages import parse_language, word_separator
+from neint.text.sentence import Sentence, Span, Stretch
+from neint.text.words import TOKEN, WORD, join_words
 
-_LINE_BREAKS = {ord(char): f"\\u{ord(char):04x}" for char in "\x85\u2028\u2029"}
-"""JSON allows these raw, but some readers end a line at them."""
+_GOES_ON = "@@"
 
 
-def annotate(lines: Iterable[str], *, lang: str, ner: str | None = None) -> Iterator[Sentence]:
-    """Find the people, places and organisations in each line."""
+class Piece(NamedTuple):
+    """A token of text that came split, and what it spells of the whole line."""
+
+    text: str
+    place: Span
+
+
+class Annotation(NamedTuple):
+    sentence: Sentence
+    pieces: list[Piece] | None = None
+
+    def stretches(self) -> list[Stretch[str]]:
+        """The tokens by entity. A given piece belongs to the first entity that it overlaps."""
+        if self.pieces is None:
+            return self.sentence.stretches(WORD.findall)
+
+        def owner(piece: Piece) -> Span | None:
+            return next(filter(piece.place.overlaps, self.sentence.entities), None)
+
+        return [
+            Stretch([piece.text for piece in run], entity)
+            for entity, run in groupby(self.pieces, owner)
+        ]
+
+    def jsonl(self) -> str:
+        return json_line(self.sentence)
+
+    def conll(self) -> str:
+        return "".join(
+            f"{word}\t{'I' if index else 'B'}-{entity.type}\n" if entity else f"{word}\tO\n"
+            for words, entity in self.stretches()
+            for index, word in enumerate(words)
+        )
+
+    def factors(self, classes: Literal["fine", "coarse"] = "fine") -> list[str]:
+        """The tokens, their classes and their IOB tags: a line for each of Sockeye's files."""
+        stretches = self.stretches()
+        values, iob = SourceFactors(classes=classes).streams(stretches)
+        tokens = [token for tokens, _ in stretches for token in tokens]
+        return [
+            " ".join(stream) for stream in (tokens, map(str, values), [IOB[value] for value in iob])
+        ]
+
+    def inline(self) -> str:
+        return " ".join(enclose(self.stretches(), str))
+
+
+def annotate(
+    lines: Iterable[str],
+    *,
+    lang: str,
+    ner: str | None = None,
+    bpe: bool = False,
+    progress: Progress = no_progress,
+) -> list[Annotation]:
+    """Find the people, places and organisations in each line.
+
+    With `bpe`, lines are already split with `@@`. Only the tagger sees them joined.
+    """
     language = parse_language(lang)
-    return load_tagger(choose_taggers(ner, [language])[language]).tag(lines)
+    joined = [
+        join_pieces(line, word_separator(language)) if bpe else (line, None) for line in lines
+    ]
+    texts = [text for text, _ in joined]
+    check_language(survey("The input", texts), language)
+    with tagging([(choose_taggers(ner, [language])[language], texts)], progress) as (sentences,):
+        return list(map(Annotation, sentences, (pieces for _, pieces in joined)))
 
 
-def render(sentence: Sentence, format: str) -> str:
-    """A sentence as `jsonl`, `conll`, `factors` or `inline` text."""
-    if format == "jsonl":
-        entities = [entity._asdict() for entity in sentence.entities]
-        line = json.dumps({"text": sentence.text, "entities": entities}, ensure_ascii=False)
-        return line.translate(_LINE_BREAKS)
-    if format not in TOKEN_FORMATS:
-        raise unknown("format", format, ["jsonl", *TOKEN_FORMATS])
-    return TOKEN_FORMATS[format](sentence.stretches(WORD.findall))
-
-
-def _conll(stretches: list[Stretch[str]]) -> str:
-    return "".join(
-        f"{word}\t{'I' if index else 'B'}-{entity.type}\n" if entity else f"{word}\tO\n"
-        for words, entity in stretches
-        for index, word in enumerate(words)
+def join_pieces(line: str, separator: str = " ") -> tuple[str, list[Piece]]:
+    """Undo BPE, and in a language without spaces the segmentation too."""
+    words: list[list[tuple[str, str]]] = [[]]
+    for token in TOKEN.findall(line):
+        words[-1].append((token, letters := token.removesuffix(_GOES_ON) or token))
+        if letters == token:
+            words.append([])
+    words = list(filter(None, words))
+    text, places = join_words(
+        ("".join(letters for _, letters in word) for word in words), separator
     )
-
-
-def _factors(stretches: list[Stretch[str]]) -> str:
-    classes, iob = SourceFactors().streams(stretches)
-    words = [word for words, _ in stretches for word in words]
-    return "\t".join(map(" ".join, (words, map(str, classes), [IOB[value] for value in iob])))
-
-
-def _inline(stretches: list[Stretch[str]]) -> str:
-    return " ".join(enclose(stretches, str))
-
-
-TOKEN_FORMATS: dict[str, Callable[[list[Stretch[str]]], str]] = {
-    "conll": _conll,
-    "factors": _factors,
-    "inline": _inline,
-}
+    pieces = []
+    for word, (start, _) in zip(words, places, strict=True):
+        for token, letters in word:
+            pieces.append(Piece(token, Span(start, start := start + len(letters), "")))
+    return text, pieces

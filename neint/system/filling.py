@@ -1,4 +1,4 @@
-"""Where a system's names come from: the dictionary, the lexicon, the name list, the name model."""
+"""Where a system's names come from: its tables, in order, and then its name model."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,11 +20,12 @@ class NameFiles(NamedTuple):
     dictionary: Path | None = None
     lexicon: Path | None = None
     names: Path | None = None
+    guesses: Path | None = None
     model: Path | None = None
 
     @classmethod
     def of_model(cls, folder: Path) -> "NameFiles":
-        files = "dictionary.tsv", "lexicon.tsv", "names.tsv", "name-model"
+        files = "dictionary.tsv", "lexicon.tsv", "names.tsv", "guesses.tsv", "name-model"
         return cls(*(folder / file for file in files))
 
 
@@ -41,6 +42,7 @@ def load_fill(files: NameFiles, dictionary: NameTable, pair: Pair, compute: Comp
         "dictionary": dictionary,
         "lexicon": load_table(files.lexicon),
         "names": load_table(files.names),
+        "guesses": load_table(files.guesses),
     }
     model = open_name_model(files.model, compute) if files.model and files.model.exists() else None
     translator = NameTranslator(tables, model, pair.needs_spelling)

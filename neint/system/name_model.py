@@ -51,18 +51,11 @@ def train_name_model(
     languages, out = Pair.parse(pair), Path(out)
     check_unused(out)
     check_ready(engine)
-    wanted = {_parse_type(type) for type in types}
 
     def read(path: StrPath, fewest: int) -> list[Name]:
-        names = [
-            name
-            for name in read_names(path, languages, encoding=encoding)
-            if model.is_learnable(name) and (not wanted or name.type in wanted)
-        ]
-        if len({name.source for name in names}) < fewest:
-            kind = f"{' or '.join(sorted(wanted))} names" if wanted else "names"
-            raise UserError(f"{path} has {len(names)} {kind}, and at least {fewest} are needed.")
-        return names
+        return usable_names(
+            read_names(path, languages, encoding=encoding), types, fewest, str(path)
+        )
 
     names = read(pairs, model.MIN_NAMES)
     if dev is None:
@@ -83,6 +76,20 @@ def train_name_model(
         out.rmdir()
     shutil.move(partial, out)
     return history
+
+
+def usable_names(
+    names: Iterable[Name], types: Sequence[str], fewest: int = 0, where: str = ""
+) -> list[Name]:
+    """The names of the given types, or of all, that a model can learn."""
+    wanted = sorted(map(_parse_type, types))
+    kept = [
+        name for name in names if model.is_learnable(name) and (not wanted or name.type in wanted)
+    ]
+    if len({name.source for name in kept}) < fewest:
+        kind = f"{' or '.join(wanted)} names".strip()
+        raise UserError(f"{where} has {len(kept)} {kind}, and at least {fewest} are needed.")
+    return kept
 
 
 def _parse_type(label: str) -> str:
@@ -147,9 +154,13 @@ def evaluate_name_model(
 ) -> metrics.Scores:
     """Score the model's ten best spellings of each source in a name list."""
     gold = read_names(pairs, NameModelManifest.load(Path(folder)).pair, encoding=encoding)
+    opened = open_name_model(Path(folder), Compute(pick_device(device), count_cores()))
+    return score_name_model(opened, gold, progress)
+
+
+def score_name_model(
+    opened: model.NameModel, gold: Sequence[Name], progress: Progress
+) -> metrics.Scores:
     sources = list(dict.fromkeys(name.source for name in gold))
-    found = translate_names(
-        folder, sources, nbest=_RANKED_CANDIDATES, device=device, progress=progress
-    )
-    texts = ([candidate.text for candidate in candidates] for candidates in found)
-    return metrics.score(gold, dict(zip(sources, texts, strict=True)))
+    found = opened.candidates(sources, nbest=_RANKED_CANDIDATES, progress=progress)
+    return metrics.score(gold, dict(zip(sources, found, strict=True)))

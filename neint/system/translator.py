@@ -14,6 +14,7 @@ from neint.engines.hardware import DeviceChoice, count_cores, pick_device
 from neint.errors import UserError
 from neint.methods.base import Translation
 from neint.ner import load_tagger
+from neint.ner.names import choose_taggers, map_paths, tags_any_text
 from neint.system.filling import NameFiles, load_fill
 from neint.system.job import Job
 from neint.system.manifest import SystemManifest
@@ -41,12 +42,22 @@ class Translator:
         folder: StrPath,
         *,
         dictionary: StrPath | None = None,
+        ner: str | None = None,
         encoding: str = "utf-8",
         device: DeviceChoice = "auto",
     ) -> Translator:
-        """Open a model folder. `dictionary` goes before the one that the model was built with."""
+        """Open a model folder. `dictionary` goes before the one that the model was built with.
+
+        `ner` names another tagger than the one that it was trained with.
+        """
         folder = Path(folder)
         manifest = SystemManifest.load(folder)
+        if manifest.tagger:
+            source = manifest.pair.source
+            own = map_paths(manifest.tagger, str, within=folder)
+            manifest.tagger = choose_taggers(ner, [source], fill=False).get(source, own)
+            if not ner and not tags_any_text(own):
+                raise UserError("This model was trained on annotations. Name a tagger with --ner.")
         entries = []
         if dictionary is not None:
             if not manifest.method.build().needs.filling:

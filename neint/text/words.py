@@ -1,7 +1,7 @@
 """Words, for aligning and for matching names. They are spans too, so they line up with entities."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import regex
@@ -14,6 +14,7 @@ WORD = regex.compile(rf"(?V1){_SPACED_LETTER}+|\S\p{{M}}*")
 """A run of letters and digits, or any other character: a punctuation mark, a Chinese character."""
 TOKEN = regex.compile(r"[^ \t]+")
 """A word of text that is already tokenised."""
+_LATIN = regex.compile(r"\p{Latin}{2}")
 _INSIDE_WORD = regex.compile(rf"(?V1)(?<={_SPACED_LETTER}){_SPACED_LETTER}|\p{{M}}")
 
 
@@ -38,6 +39,17 @@ def words_under(entity: Span, words: Sequence[tuple[int, int]]) -> range:
     """The positions of the words, given as starts and ends, that an entity overlaps."""
     first = bisect_right(words, entity.start, key=lambda word: word[1])
     return range(first, bisect_left(words, entity.end, key=lambda word: word[0]))
+
+
+def join_words(words: Iterable[str], separator: str) -> tuple[str, list[tuple[int, int]]]:
+    """A line and each word's place in it. Two words in Latin letters always get a space."""
+    text, places, previous = "", [], ""
+    for word in words:
+        is_latin = len(previous + word) > 2 and _LATIN.fullmatch(previous[-1:] + word[0])
+        text += " " if is_latin else separator if text else ""
+        places.append((len(text), len(text) + len(word)))
+        text, previous = text + word, word
+    return text, places
 
 
 def is_boundary(text: str, position: int) -> bool:

@@ -6,6 +6,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from zipfile import is_zipfile
 
 import numpy as np
@@ -28,7 +29,7 @@ class OpenNMT(OutsideEngine):
         "OpenNMT-py 3.5.1",
         (
             *("OpenNMT-py==3.5.1", "pyonmttok==1.37.1", "configargparse==1.7"),
-            *("pyahocorasick", "rapidfuzz", "fasttext-predict"),  # imported, though never used here
+            "fasttext-predict",  # imported at its start, though never used here
         ),
         newest_python=(3, 12),
         needs_newest_python="pyonmttok",
@@ -172,8 +173,12 @@ class OpenNMT(OutsideEngine):
         import torch
         from ctranslate2.converters import OpenNMTPyConverter
 
-        with torch.serialization.safe_globals([Namespace]):
-            OpenNMTPyConverter(str(folder / "model" / _MODEL)).convert(str(out), force=True)
+        with torch.serialization.safe_globals([Namespace]), TemporaryDirectory() as scratch:
+            checkpoint = torch.load(folder / "model" / _MODEL, map_location="cpu")
+            if factors := checkpoint["vocab"].get("src_feats"):  # the converter wants them by key
+                checkpoint["vocab"]["src_feats"] = dict(enumerate(factors))
+            torch.save(checkpoint, copy := Path(scratch, _MODEL))
+            OpenNMTPyConverter(str(copy)).convert(str(out), force=True)
 
 
 def _with_factors(sources: Sequences) -> Iterator[str]:

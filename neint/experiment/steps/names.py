@@ -1,22 +1,32 @@
 """Steps that learn about names: links, entity pairs, the lexicon, the name model and the oracle."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
 
 from aligner.corpus import Links
-from aligner.entities import EntityPair, build_lexicon
+from aligner.entities import EntityPair
 from ne_translator import model
 from ne_translator.names import Name, lookup_key
-from ne_translator.units import Units
+from ne_translator.units import Units as NameUnits
 from neint.corpus.lines import read_lines, write_lines
 from neint.corpus.names import load_names, save_names
 from neint.engines.sizes import SizeName
-from neint.evaluation.entities import Strictly, names_of
-from neint.experiment.alignment import Aligner, link_words, pair_sentences
+from neint.evaluation.entities import Strictly, composed, names_of
+from neint.evaluation.testset import Counterpart
 from neint.experiment.given_links import import_links
 from neint.experiment.graph import Output, Work, step
+from neint.experiment.pairing import (
+    Aligner,
+    PairedSentences,
+    Pairing,
+    Units,
+    counterparts,
+    gather_lexicon,
+    link_words,
+    pair_sentences,
+)
 from neint.experiment.steps.texts import NAMES, Bitext, Text
 from neint.system.filling import load_table
 from neint.system.manifest import NameModelManifest
@@ -25,6 +35,7 @@ from neint.text.languages import Pair
 from neint.text.words import Words
 
 NAME_MODEL = "name-model"
+GUESSES = "guesses.tsv"
 _PAIRS_FOR_ORACLE = 300_000
 """Training pairs that teach the aligner enough for the test pairs."""
 
@@ -33,10 +44,11 @@ OracleNames = list[dict[str, tuple[str, str]]]
 
 
 @step(version=1)
-def link(work: Work, *, parts: Sequence[Bitext], aligner: Aligner) -> None:
-    sources = chain.from_iterable(part.source.lines() for part in parts)
-    targets = chain.from_iterable(part.target.lines() for part in parts)
-    links = link_words(sources, targets, Words(), aligner, work.compute.threads, work.progress)
+def link(work: Work, *, parts: Sequence[Bitext], pairing: Pairing, aligner: Aligner) -> None:
+    sides = (
+        chain.from_iterable(text.sentences() for text in side) for side in zip(*parts, strict=True)
+    )
+    links = link_words(sides, Units(pairing=pairing), aligner, work.compute.threads, work.progress)
     links.save(work.folder / "links.npz")
 
 
@@ -47,20 +59,32 @@ def take_links(work: Work, *, links: Text, text: Bitext, tokenised: Bitext) -> N
 
 
 @step(version=1)
-def pair_names(work: Work, *, part: Bitext, links: Output, first: int) -> None:
-    """Pair the entities of a part whose links start at index `first`, and make its lexicon."""
-    names: list[tuple[str, str, str]] = []
+def pair_names(work: Work, *, part: Bitext, links: Output, first: int, pairing: Pairing) -> None:
+    """Pair the entities of a part whose links start at index `first`."""
+    all_links = Links.load(links / "links.npz")
 
-    def lines() -> Iterator[str]:
-        all_links = Links.load(links / "links.npz")
-        paired = pair_sentences(part.sentences(), all_links, Words(), first=first)
-        for done, sentences in enumerate(paired, 1):
+    def paired() -> Iterator[PairedSentences]:
+        found = pair_sentences(part.sentences(), all_links, Units(pairing=pairing), first=first)
+        for done, sentences in enumerate(found, 1):
             work.progress(done, part.source.length)
-            names.extend(sentences.names())
-            yield json.dumps(sentences.pairs)
+            yield sentences
 
-    write_lines(work.folder / "pairs.jsonl", lines())
-    save_names(work.folder / NAMES, build_lexicon(names))
+    kept: Iterable[list[EntityPair]] = (sentences.pairs for sentences in paired())
+    if pairing == "joined":  # Yan et al. replace only the lexicon's pairs
+        known = {entry[:3] for entry in gather_lexicon(paired(), pairing).entries}
+        kept = (
+            [p for p, name in zip(one.pairs, one.names(), strict=True) if name[:3] in known]
+            for one in paired()
+        )
+    write_lines(work.folder / "pairs.jsonl", map(json.dumps, kept))
+
+
+@step(version=1)
+def make_lexicon(work: Work, *, part: Bitext, pairs: Output, pairing: Pairing) -> None:
+    paired = zip(part.sentences(), load_entity_pairs(pairs), strict=True)
+    lexicon = gather_lexicon((PairedSentences(*both, found) for both, found in paired), pairing)
+    save_names(work.folder / NAMES, lexicon.entries)
+    save_names(work.folder / GUESSES, lexicon.guesses)
 
 
 def load_entity_pairs(output: Output) -> Iterator[list[EntityPair]]:
@@ -74,7 +98,7 @@ def train_names(
     *,
     lists: Sequence[Output],
     pair: Pair,
-    units: Units,
+    units: NameUnits,
     size: SizeName,
     training: Mapping[str, Any],
     engine: str,
@@ -93,17 +117,25 @@ def train_names(
 
 
 @step(version=1)
-def align_oracle(work: Work, *, train: Bitext, test: Bitext, aligner: Aligner) -> None:
-    """Find each test entity's translation by aligning the test pairs. Types need not agree."""
+def align_test(work: Work, *, train: Bitext, test: Bitext, aligner: Aligner) -> None:
+    """Tie the test set's source entities and reference entities together. Types need not agree."""
     stride = -(-train.source.length // _PAIRS_FOR_ORACLE)
-    sources, targets = (
-        chain(tested.lines(), islice(trained.lines(), 0, None, stride))
+    sides = (
+        chain(tested.sentences(), islice(trained.sentences(), 0, None, stride))
         for tested, trained in zip(test, train, strict=True)
     )
-    links = link_words(sources, targets, Words(), aligner, work.compute.threads, work.progress)
-    paired = pair_sentences(test.sentences(), links, Words(), same_type=False)
-    found = [{lookup_key(name): (to, type) for name, to, type in one.names()} for one in paired]
-    _save_oracle(work, found)
+    links = link_words(sides, Units(), aligner, work.compute.threads, work.progress)
+    paired = list(pair_sentences(test.sentences(), links, Units(), same_type=False))
+    _save_oracle(
+        work, [{lookup_key(n.source): (n.target, n.type) for n in one.names()} for one in paired]
+    )
+    found = [counterparts(one, links[line]) for line, one in enumerate(paired)]
+    (work.folder / "counterparts.json").write_text(json.dumps(found))
+
+
+def load_counterparts(output: Output) -> list[dict[str, Counterpart]]:
+    lines = json.loads((output / "counterparts.json").read_bytes())
+    return [{name: Counterpart(*found) for name, found in line.items()} for line in lines]
 
 
 @step(version=1)
@@ -115,7 +147,8 @@ def list_oracle(work: Work, *, names: Output, test: Bitext, language: str) -> No
         found.append({})
         for name, type in names_of(source):
             if variants := [entry.target for entry in table.variants(name, type)]:
-                present = strictly(variants, reference.text)
+                places = strictly([[variant] for variant in variants], composed(reference.text))
+                present = [place is not None for place in places]
                 found[-1][lookup_key(name)] = variants[present.index(max(present))], type
     _save_oracle(work, found)
 

@@ -1,85 +1,131 @@
 """Steps that score the translations and write the report."""
 
+import json
 import platform
+import shutil
 from collections import Counter
 from collections.abc import Sequence
 from importlib.metadata import distributions
 from typing import Any, NamedTuple
 
-from neint.corpus.lines import write_lines
-from neint.evaluation.results import Results, SystemScores
-from neint.experiment.graph import Output, Work, step
-from neint.experiment.steps.names import load_oracle
+from neint.corpus.names import save_names
+from neint.evaluation import testset
+from neint.evaluation.causes import Miss, most_missed
+from neint.evaluation.details import Details
+from neint.evaluation.entities import names_of
+from neint.evaluation.results import Results
+from neint.evaluation.subsets import count_names
+from neint.experiment.graph import Content, Output, Work, step
+from neint.experiment.steps.names import load_counterparts, load_oracle
 from neint.experiment.steps.pieces import load_selection
 from neint.experiment.steps.systems import load_training, load_translations
-from neint.experiment.steps.texts import Text
-from neint.report.markdown import markdown_report
+from neint.experiment.steps.texts import Bitext, Text, names_file
+from neint.report import Report
+from neint.system.filling import load_table
 from neint.text.languages import Pair
+from neint.text.sentence import Sentence
 
 RESULTS = "results.json"
-REPORTS = (RESULTS, "report.md")
+REPORTS = (RESULTS, "report.html", "report.md", "report.csv", "report.tex")
 _LIBRARIES = ("neint", "torch", "ctranslate2", "spacy", "sentencepiece", "sacrebleu", "numba")
+_MISSED_HEADER = ("source", "target", "type", "misses", "why", "written")
+
+
+def details_file(test: str) -> str:
+    return f"details.{test}.json"
 
 
 class Entry(NamedTuple):
-    """A row of the table: a system's or a bound's translation, tagged."""
+    """A row of the table."""
 
     name: str
-    bound: bool
-    text: Text
+    kind: str
+    """`trained`, `filled` (trained, and fills in names), `bound` or `outside`."""
+    seeds: dict[str, Text]
+
+
+class Test(NamedTuple):
+    name: str
+    pair: Pair
+    tagger: str
+    source: Text
+    references: list[Text]
+    second_opinion: list[Text]
+    train: Bitext
+    aligned: Output
+    oracle: Output | None
+    dictionary: Output | None
+    variants: Output | None
+
+    def load(self) -> testset.TestData:
+        references = _by_line(self.references)
+        names = {name for line in references for one in line for name, _ in names_of(one)}
+        return testset.TestData(
+            name=self.name,
+            pair=self.pair,
+            references=references,
+            tagger=self.tagger,
+            source=list(self.source.sentences()),
+            source_is_tagged=True,
+            variants=load_table(names_file(self.variants)),
+            dictionary=load_table(names_file(self.dictionary)),
+            oracle=[list(line.values()) for line in load_oracle(self.oracle)]
+            if self.oracle
+            else None,
+            counterparts=load_counterparts(self.aligned),
+            frequencies=count_names(names, self.train.target.lines()),
+            second_opinion=_by_line(self.second_opinion),
+        )
+
+
+def _by_line(texts: Sequence[Text]) -> list[Sequence[Sentence]]:
+    return list(zip(*(text.sentences() for text in texts), strict=True))
+
+
+def _output(text: Text, *, has_traces: bool = False) -> testset.Output:
+    traces = load_translations(text.output) if has_traces else None
+    return testset.Output(list(text.sentences()), bool(text.shards), traces)
 
 
 @step(version=1)
-def score(
-    work: Work,
-    *,
-    test: str,
-    pair: Pair,
-    tagger: str,
-    entries: Sequence[Entry],
-    reference: Text,
-    copied_source: Text,
-    train_source: Text,
-    oracle: Output | None,
-) -> None:
+def score(work: Work, *, test: Test, entries: Sequence[Entry], copied_source: Text) -> None:
     from neint.evaluation.scorer import Scorer
 
-    oracle_names = [list(line.values()) for line in load_oracle(oracle)] if oracle else None
-    scorer = Scorer(test, list(reference.sentences()), pair.target, oracle_names)
-    systems: list[SystemScores] = []
-    for entry in entries:
-        work.progress(len(systems), len(entries) + 1)
-        systems.append(_with_details(scorer.score(entry.name, list(entry.text.sentences())), entry))
-    described = scorer.describe()
-    described.copy_source = scorer.score("source copied", list(copied_source.sentences()))
-    sources = Counter(filter(None, map(str.strip, copied_source.lines())))
-    repeated = sources.keys() & map(str.strip, train_source.lines())
-    described.lines_in_training = sum(sources[line] for line in repeated)
-    results = Results(
-        pair=str(pair), signatures=scorer.signatures(tagger), systems=systems, tests=[described]
-    )
-    results.save(work.folder / RESULTS)
-
-
-def _with_details(scores: SystemScores, entry: Entry) -> SystemScores:
-    scores.bound = entry.bound
-    scores.training = None if entry.bound else load_training(entry.text.output)
-    translations = load_translations(entry.text.output)
-    if tags := [tag for translation in translations for tag in translation.tags]:
-        scores.fillings = dict(Counter(tag.origin for tag in tags).most_common())
-        scores.tags = {
-            "masked": len(tags),
-            "dropped": sum(tag.written == 0 for tag in tags),
-            "repeated": sum(tag.written > 1 for tag in tags),
-            "invented": sum(translation.invented for translation in translations),
+    scorer = Scorer(test.load())
+    for done, (name, kind, seeds) in enumerate(entries):
+        work.progress(done, len(entries))
+        outputs = {
+            s: _output(text, has_traces=kind in ("filled", "bound")) for s, text in seeds.items()
         }
-    return scores
+        first = next(iter(seeds.values())).output
+        training = load_training(first) if kind in ("trained", "filled") else None
+        scorer.add(name, outputs, bound=kind == "bound", training=training)
+    scorer.add_floor(_output(copied_source))
+
+    results = scorer.results()
+    sources = Counter(filter(None, map(str.strip, test.source.lines())))
+    repeated = sources.keys() & map(str.strip, test.train.source.lines())
+    results.tests[0].lines_in_training = sum(sources[line] for line in repeated)
+    results.save(work.folder / RESULTS)
+    scorer.details().save(work.folder / details_file(test.name))
+    missed = {name: most_missed(misses) for name, misses in scorer.misses.items()}
+    (work.folder / "missed.json").write_text(json.dumps(missed))
+    for name, counted in missed.items():
+        rows = ((m.source, m.name, m.type, count, m.cause, m.filling) for m, count in counted)
+        save_names(work.folder / f"missed.{name}.tsv", [_MISSED_HEADER, *rows])
 
 
 @step(version=1)
 def report(
-    work: Work, *, scored: Sequence[Output], selection: Output, generated: bool, run: dict[str, Any]
+    work: Work,
+    *,
+    scored: Sequence[Output],
+    selection: Output,
+    generated: bool,
+    run: dict[str, Any],
+    timed: Content,
 ) -> None:
+    """`timed` holds the folders of all the steps. Those that are here give their times."""
     results, *others = (Results.load(output / RESULTS) for output in scored)
     for other in others:
         results.systems += other.systems
@@ -92,5 +138,15 @@ def report(
         "pairs": load_selection(selection)._asdict(),
         "versions": versions | {"python": platform.python_version()},
     }
-    results.save(work.folder / RESULTS)
-    write_lines(work.folder / "report.md", markdown_report(results))
+    details, missed = [], {}
+    for test, output in zip(results.tests, scored, strict=True):
+        file = details_file(test.name)
+        details.append(Details.load(shutil.copyfile(output / file, work.folder / file)))
+        for system, counted in json.loads((output / "missed.json").read_bytes()).items():
+            missed[test.name, system] = [(Miss(*miss), count) for miss, count in counted]
+    records = [
+        json.loads((path / "step.json").read_bytes()) for path in timed.value if path.exists()
+    ]
+    whole = Report(results, details, missed, [(one["step"], one["seconds"]) for one in records])
+    for file in REPORTS:
+        whole.save(work.folder / file)

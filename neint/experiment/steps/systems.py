@@ -3,10 +3,11 @@
 import json
 import shutil
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from ne_translator.engine import Hypothesis
+from ne_translator.engine import Hypothesis, Validation
 from ne_translator.names import lookup_key
 from ne_translator.translator import Candidate
 from neint.corpus.lines import read_lines, write_lines
@@ -14,10 +15,11 @@ from neint.engines import Setup
 from neint.engines.hardware import describe
 from neint.evaluation.results import Training
 from neint.experiment.graph import Output, Work, step
-from neint.experiment.steps.names import NAME_MODEL, load_oracle
+from neint.experiment.steps.names import GUESSES, NAME_MODEL, load_oracle
 from neint.experiment.steps.pieces import load_encoding, load_task
-from neint.experiment.steps.texts import LINES, NAMES, Text
+from neint.experiment.steps.texts import LINES, TAGGER, TaggerName, Text, names_file
 from neint.methods.base import Fill, Request, TagTrace, Translation
+from neint.ner.names import map_paths, tags_any_text
 from neint.system.filling import NameFiles, load_fill, load_table
 from neint.system.job import Job
 from neint.system.manifest import MethodChoice, SystemManifest
@@ -32,7 +34,7 @@ class System(NamedTuple):
 
     method: MethodChoice
     pair: Pair
-    tagger: str | None
+    tagger: TaggerName | None
     setup: Setup
     subwords: Output
     encoded: Output
@@ -45,7 +47,7 @@ class System(NamedTuple):
             pair=self.pair,
             setup=self.setup,
             method=self.method,
-            tagger=self.tagger,
+            tagger=self.tagger.value if self.tagger else None,
             longest_source=encoding.longest_source,
             unlearned_tokens=encoding.unlearned_tokens,
             beam=self.beam,
@@ -53,7 +55,7 @@ class System(NamedTuple):
 
     def job(self, source: Text) -> Job:
         manifest = self.manifest()
-        dictionary = load_table(_table(self.dictionary))
+        dictionary = load_table(names_file(self.dictionary))
         return Job(
             list(source.sentences()), manifest, manifest.vocabulary(self.subwords.path), dictionary
         )
@@ -67,22 +69,26 @@ class Filling(NamedTuple):
     model: Output | None = None
 
     def files(self, system: System) -> NameFiles:
-        tables = map(_table, (system.dictionary, self.lexicon, self.names))
-        return NameFiles._make([*tables, self.model / NAME_MODEL if self.model else None])
-
-
-def _table(output: Output | None) -> Path | None:
-    return output / NAMES if output else None
+        return NameFiles(
+            dictionary=names_file(system.dictionary),
+            lexicon=names_file(self.lexicon),
+            names=names_file(self.names),
+            guesses=self.lexicon / GUESSES if self.lexicon else None,
+            model=self.model / NAME_MODEL if self.model else None,
+        )
 
 
 @step(version=1, accelerated=True)
 def train(work: Work, *, encoded: Output, method: MethodChoice, setup: Setup) -> None:
     engine = setup.start(work.compute)
-    history = engine.train(load_task(encoded, method), work.folder / "engine", work.progress)
-    device, threads = work.compute
-    share = (
-        f" ({threads} {'core' if threads == 1 else 'cores'} a system)" if device == "cpu" else ""
+    save_training(
+        work, engine.train(load_task(encoded, method), work.folder / "engine", work.progress)
     )
+
+
+def save_training(work: Work, history: Sequence[Validation]) -> None:
+    device, threads = work.compute
+    share = f" ({threads} core{'s' * (threads > 1)} a model)" if device == "cpu" else ""
     record = Training(
         updates=history[-1].update, hardware=describe(device) + share, curve=[*history]
     )
@@ -158,4 +164,12 @@ def package(work: Work, *, system: System, model: Output, filling: Filling) -> N
             shutil.copytree(stored, wanted, dirs_exist_ok=True)
         elif stored and wanted and stored.is_file():
             shutil.copyfile(stored, wanted)
+    if manifest.tagger and tags_any_text(manifest.tagger):
+        copies = (Path(f"{TAGGER}-{number}") for number in count(1))
+        manifest.tagger = map_paths(
+            manifest.tagger,
+            lambda path: shutil.copytree(path, folder / next(copies), dirs_exist_ok=True).name,
+        )
+    elif manifest.tagger:  # annotations are the user's text, and no part of a model
+        manifest.tagger = "file:annotations"
     manifest.save(folder)

@@ -2,8 +2,10 @@
 
 import json
 import random
-from collections.abc import Iterator, Sequence
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from pathlib import Path
 from typing import NamedTuple
 
 from neint.corpus.checks import survey
@@ -12,10 +14,20 @@ from neint.corpus.names import save_names
 from neint.errors import UserError
 from neint.experiment.graph import Content, Output, Work, step
 from neint.ner import load_tagger
+from neint.ner.noise import Noise
 from neint.text.sentence import Sentence, Span
 
 LINES = "lines.txt"
 NAMES = "names.tsv"
+TAGGER = "tagger"
+
+
+def names_file(output: Output | None) -> Path | None:
+    return output / NAMES if output else None
+
+
+class TaggerName(Content):
+    """Its value is the tagger's full name, and its digest the same with keys in place of paths."""
 
 
 class Text(NamedTuple):
@@ -52,10 +64,18 @@ class Bitext(NamedTuple):
 @step(version=1)
 def read_text(work: Work, *, file: Content, language: str) -> None:
     """Copy a user's file into the run as clean UTF-8, so that the run needs it no more."""
-    path, encoding = file.value
-    write_lines(work.folder / LINES, read_lines(path, encoding))
-    if survey(path, read_lines(work.folder / LINES)).digest != file.digest:
-        raise UserError(f"{path} changed while it was read. It has to be a file, not a pipe.")
+    write_lines(work.folder / LINES, file.value.lines())
+    if survey(file.value, read_lines(work.folder / LINES)).digest != file.digest:
+        raise UserError(f"{file.value} changed while it was read. It has to be a file, not a pipe.")
+
+
+@step(version=1)
+def store_tagger(work: Work, *, tagger: Content) -> None:
+    """A tagger's folder, or the lines of annotations."""
+    if isinstance(tagger.value, Path):
+        shutil.copytree(tagger.value, work.folder / TAGGER, dirs_exist_ok=True)
+    else:
+        write_lines(work.folder / TAGGER, tagger.value)
 
 
 @step(version=1)
@@ -64,25 +84,39 @@ def store_names(work: Work, *, names: Content) -> None:
 
 
 @step(version=1)
-def gather(work: Work, *, texts: Sequence[Text], shares: Sequence[int], share: int) -> None:
-    """Join texts, deal their lines into shares of the given sizes, and keep one share.
+def gather(
+    work: Work, *, texts: Sequence[Text], last: int, shares: Sequence[int], share: int
+) -> None:
+    """Join texts, deal their `last` lines into shares of the given sizes, and keep one share.
 
     Share 0 is whatever the others leave. The deal depends on the number of lines alone, so the two
     sides of a corpus are dealt alike.
     """
-    total = sum(text.length for text in texts)
-    drawn = iter(random.Random(0).sample(range(total), sum(shares)))
+    drawn = iter(random.Random(0).sample(range(last), sum(shares)))
     owner = {line: to for to, size in enumerate(shares, 1) for line in islice(drawn, size)}
-    lines = enumerate(chain.from_iterable(text.lines() for text in texts))
+    joined = chain.from_iterable(text.lines() for text in texts)
+    lines = enumerate(islice(joined, sum(text.length for text in texts) - last, None))
     write_lines(work.folder / LINES, (line for at, line in lines if owner.get(at, 0) == share))
 
 
 @step(version=1)
-def tag(work: Work, *, text: Text, start: int, stop: int, tagger: str, tagger_version: str) -> None:
-    def spans() -> Iterator[str]:
-        sentences = load_tagger(tagger).tag(islice(text.lines(), start, stop))
+def tag(
+    work: Work, *, text: Text, start: int, stop: int, tagger: TaggerName, tagger_version: str
+) -> None:
+    _save_spans(
+        work, load_tagger(tagger.value).tag(islice(text.lines(), start, stop)), stop - start
+    )
+
+
+@step(version=1)
+def corrupt(work: Work, *, text: Text, noise: Noise) -> None:
+    _save_spans(work, noise.corrupt(text.sentences()), text.length)
+
+
+def _save_spans(work: Work, sentences: Iterable[Sentence], total: int) -> None:
+    def lines() -> Iterator[str]:
         for done, sentence in enumerate(sentences, 1):
-            work.progress(done, stop - start)
+            work.progress(done, total)
             yield json.dumps([*sentence.entities, *sentence.others], separators=(",", ":"))
 
-    write_lines(work.folder / "spans.jsonl", spans())
+    write_lines(work.folder / "spans.jsonl", lines())

@@ -1,0 +1,100 @@
+"""The lexicon: the name pairs that a corpus's paired entities vouch for."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from anyascii import anyascii
+from rapidfuzz.distance import Indel
+
+THRESHOLD = 0.3
+"""Yan et al.'s floor on a name pair's translation probability, in both directions."""
+_CONSONANTS = re.compile(
+    r"(ph|[bpfv])|([szc]h|t[sz]|c(?=[eiy])|[szxjq])|(th|[dt])|([kgc])|(ng|[mn])|([lr])"
+)
+"""Groups of consonants that transliteration confuses."""
+_PART = re.compile(r"[^\s·•・]+")
+_ARTICLE = re.compile(r"^[Tt]he ")
+
+TypedNames = Mapping[tuple[str, str], int]
+"""How often each name occurs with each type."""
+
+
+class NamePair(NamedTuple):
+    """One occurrence."""
+
+    source: str
+    target: str
+    type: str
+    strength: float = 1.0
+
+
+class LexiconEntry(NamedTuple):
+    source: str
+    target: str
+    type: str
+    occurrences: int
+    strength: float
+    """The mean over its occurrences."""
+
+
+def likely_pairs(
+    pairs: Iterable[NamePair], totals: tuple[TypedNames, TypedNames] | None = None
+) -> list[LexiconEntry]:
+    """The pairs that are likely both ways, the most frequent first.
+
+    The probability is out of a name's `totals` if they are given, else of its paired occurrences.
+    """
+    counts, sources, targets = (
+        Counter[tuple[str, str, str]](),
+        Counter[tuple[str, str]](),
+        Counter[tuple[str, str]](),
+    )
+    strengths: dict[tuple[str, str, str], float] = {}
+    for source, target, type, strength in pairs:
+        counts[key := (source, target, type)] += 1
+        strengths[key] = strengths.get(key, 0) + strength
+        sources[source, type] += 1
+        targets[target, type] += 1
+    of_source, of_target = totals or (sources, targets)
+    return [
+        LexiconEntry(source, target, type, count, round(strengths[source, target, type] / count, 2))
+        for (source, target, type), count in counts.most_common()
+        if count > THRESHOLD * max(of_source[source, type], of_target[target, type])
+    ]
+
+
+def is_sure(entry: LexiconEntry) -> bool:
+    """Whether spelling, sound or repeated clean links back a pair up.
+
+    Most wrong pairs are names that a tagger cut short or ran on, and were seen once or twice.
+    """
+    source, target = (_ARTICLE.sub("", name) for name in entry[:2])
+    if source == target:
+        return True
+    if source in target or target in source:
+        return False
+    count, strength = entry.occurrences, entry.strength
+    parts = len(_PART.findall(source)), len(_PART.findall(target))
+    sounds = _consonants(source), _consonants(target)
+    alike = Indel.normalized_similarity(*sounds)
+    is_unspaced = (parts[0] == 1 and not source.isascii()) or (
+        parts[1] == 1 and not target.isascii()
+    )
+    if alike >= 0.85 and strength >= 0.5 and (parts[0] == parts[1] or is_unspaced):
+        return count > 1 or min(map(len, sounds)) > 1
+    if entry.type == "PER":
+        return (
+            parts[0] == parts[1]
+            and strength >= 0.85
+            and (alike >= 0.7 or (count >= 3 and alike >= 0.4))
+        )
+    if count == 1:  # a description that is linked word for word
+        return entry.type == "ORG" and strength == 1 and max(parts) > 1
+    return strength >= (0.6 if count >= 5 else 0.85)
+
+
+def _consonants(name: str) -> str:
+    groups = "".join(str(match.lastindex) for match in _CONSONANTS.finditer(anyascii(name).lower()))
+    return re.sub(r"(.)\1+", r"\1", groups)

@@ -1,0 +1,50 @@
+from typing import Any
+
+import click
+
+import neint
+from neint.cli import options
+
+
+@click.command()
+@click.argument("outputs", metavar="HYP...", nargs=-1, required=True, type=options.INPUT)
+@options.pair()
+@click.option(
+    "--reference", type=options.FILE, multiple=True, help="Text or XC-Translate. May repeat."
+)
+@click.option("--source", type=options.FILE, help="Adds the floor, nonNE and random300.")
+@options.ner
+@options.second_ner
+@click.option(
+    "--entities", type=options.FILE, help="The reference's gold entities: JSON Lines or CoNLL."
+)
+@click.option("--names", type=options.FILE, help="A name list whose variants are accepted.")
+@click.option(
+    "--dictionary", type=options.FILE, help="Score how well it is obeyed. Needs --source."
+)
+@click.option("--train-target", type=options.FILE, help="Split accuracy by frequency in this text.")
+@options.as_json
+@click.option(
+    "--report",
+    "reports",
+    type=options.FILE,
+    multiple=True,
+    help="Write .html, .md, .csv, .tex or .json. May repeat.",
+)
+@options.encoding()
+def evaluate(as_json: bool, reports: tuple[str, ...], **flags: Any) -> None:
+    """Score any systems' translations on names and BLEU. The first file is the baseline."""
+    from neint.progress import bar
+    from neint.report import check_suffix
+    from neint.report.terminal import print_results
+
+    for path in reports:
+        check_suffix(path)
+    with bar("evaluate") as progress:
+        report = neint.evaluate(**flags, progress=progress)
+    for path in reports:
+        report.save(path)
+    if as_json:
+        click.echo(report.results.model_dump_json(indent=1))
+    else:
+        print_results(report.results)

@@ -1,0 +1,23 @@
+from typing import Any
+
+import click
+
+import neint
+from neint.cli import options
+
+
+@click.command("ner-eval")
+@click.argument("gold", nargs=-1, required=True, type=options.FILE)
+@options.lang
+@click.option("--ner", metavar="LIST", help="The taggers to compare. By default, spaCy's md.")
+@options.as_json
+@options.encoding()
+def ner_eval(as_json: bool, **flags: Any) -> None:
+    """Score taggers on gold files, in CoNLL-style columns or JSON Lines."""
+    from neint.progress import bar
+    from neint.report.other_tables import tagger_table
+    from neint.report.terminal import print_rows
+
+    with bar("tag") as progress:
+        scores = neint.evaluate_taggers(**flags, progress=progress)
+    print_rows(scores, tagger_table, as_json=as_json)

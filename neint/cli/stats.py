@@ -1,0 +1,23 @@
+from typing import Any
+
+import click
+
+import neint
+from neint.cli import options
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.INPUT)
+@options.lang
+@options.ner
+@options.as_json
+@options.encoding()
+def stats(as_json: bool, **flags: Any) -> None:
+    """Count a corpus's tokens and entities, to see whether it has enough names to learn from."""
+    from neint.progress import bar
+    from neint.report.other_tables import statistics_table
+    from neint.report.terminal import print_rows
+
+    with bar("tag") as progress:
+        statistics = neint.corpus_statistics(**flags, progress=progress)
+    print_rows(statistics, statistics_table, as_json=as_json)

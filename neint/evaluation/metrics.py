@@ -1,0 +1,124 @@
+"""All of an output's metrics, each as counts per sentence."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from sacrebleu.metrics.base import Metric
+from sacrebleu.metrics.bleu import BLEU
+from sacrebleu.metrics.chrf import CHRF
+
+from neint.evaluation.entities import anywhere
+from neint.evaluation.judge import Judge, Verdict, Verdicts, count_hits
+from neint.evaluation.results import ByType, Scores
+from neint.evaluation.significance import Counts, Floats
+from neint.evaluation.subsets import FREQUENCY_BANDS, frequency_band, non_ne, random300
+from neint.evaluation.testset import Output, TestData
+from neint.text.sentence import ENTITY_TYPES
+
+_BLEU_TOKENISERS = {"zh": "zh", "ja": "char", "ko": "char", "th": "char"}
+"""sacreBLEU's own choice for Japanese and Korean needs MeCab, which is no dependency."""
+NAME_METRICS = ("m_eta", "ne_match", "dictionary_compliance")
+"""The first of these that a test set allows is the one that ranks systems."""
+
+
+class Measured(NamedTuple):
+    scores: Scores
+    counts: dict[str, Counts]
+    """For the metrics that get intervals and significance."""
+    verdicts: dict[str, Verdicts]
+
+
+class Metrics:
+    def __init__(self, data: TestData) -> None:
+        self._data, self.judge = data, Judge(data)
+        self.overlap: dict[str, Metric] = {}
+        if most := max(map(len, data.references)):
+            # sacreBLEU takes a stream for each reference, with None where a line has fewer.
+            streams: list[list[str]] = [
+                [line[n].text if n < len(line) else None for line in data.references]  # type: ignore[misc]
+                for n in range(most)
+            ]
+            tokeniser = _BLEU_TOKENISERS.get(data.pair.target, "13a")
+            self.overlap["bleu"] = BLEU(tokenize=tokeniser, references=streams, force=True)
+            self.overlap["chrf"] = CHRF(references=streams)
+        source = data.source if data.source and data.source_is_tagged else []
+        self.non_ne, self.random300 = non_ne(source), random300(source)
+
+    def measure(self, output: Output) -> Measured:
+        data, texts = self._data, [sentence.text for sentence in output.sentences]
+        verdicts = self._verdicts(output)
+        counts = {name: _sacrebleu_counts(metric, texts) for name, metric in self.overlap.items()}
+        counts |= {name: _hit_counts(found) for name, found in verdicts.items()}
+        values: dict[str, object] = {name: _value(rows) for name, rows in counts.items()}
+        values |= {
+            name: by_type(found) for name, found in verdicts.items() if name.startswith("ne_")
+        }
+        if bleu := counts.get("bleu"):
+            length, reference_length = bleu.rows[:, :2].sum(axis=0)
+            values["length_ratio"] = length / max(reference_length, 1)
+            if self.non_ne:
+                values["non_ne_bleu"] = _value(bleu._replace(rows=bleu.rows[self.non_ne]))
+        if (matched := verdicts.get("ne_match")) and self.random300:
+            values["random300"] = by_type([matched[line] for line in self.random300])
+        if matched and data.frequencies is not None:
+            values["by_frequency"] = _rates(matched, FREQUENCY_BANDS, lambda v: self.band(v.name))
+        if data.second_opinion:
+            values["second_opinion"] = by_type(
+                self.judge.recall(data.second_opinion, output, anywhere)
+            )
+        if data.oracle:
+            values["oracle_match"] = by_type(self.judge.oracle(output))
+        return Measured(Scores.model_validate(values), counts, verdicts)
+
+    def band(self, name: str) -> str:
+        return frequency_band((self._data.frequencies or {}).get(name, 0))
+
+    def _verdicts(self, output: Output) -> dict[str, Verdicts]:
+        data, judge, found = self._data, self.judge, {}
+        if data.tagger:
+            found["ne_match"] = judge.recall(data.references, output, anywhere)
+            found["ne_strict"] = judge.recall(data.references, output, judge.strictly)
+        if output.is_tagged and self.overlap:
+            found["ne_precision"] = judge.precision(output)
+        if data.mentions:
+            found["m_eta"] = judge.mentions(output)
+        if data.dictionary:
+            found["dictionary_compliance"] = judge.compliance(output)
+        return found
+
+
+def _sacrebleu_counts(metric: Metric, texts: Sequence[str]) -> Counts:
+    # These are the two methods that sacreBLEU's own significance tests are built on.
+    rows = np.array(metric._extract_corpus_statistics(texts, None), np.float64)
+    return Counts(rows, lambda total: metric._compute_score_from_stats(total.tolist()).score)
+
+
+def _hit_counts(verdicts: Verdicts) -> Counts:
+    def rate(total: Floats) -> float:
+        return 100 * total[0] / total[1] if total[1] else math.nan
+
+    return Counts(np.array([(count_hits(line), len(line)) for line in verdicts], np.float64), rate)
+
+
+def _value(counts: Counts) -> float | None:
+    return None if math.isnan(value := counts.score(counts.rows.sum(axis=0))) else value
+
+
+def by_type(verdicts: Verdicts) -> ByType:
+    return _rates(verdicts, ["all"], lambda _: "all") | _rates(
+        verdicts, ENTITY_TYPES, lambda v: v.type
+    )
+
+
+def _rates(
+    verdicts: Verdicts, groups: Iterable[str], group_of: Callable[[Verdict], str]
+) -> dict[str, float | None]:
+    grouped: dict[str, list[Verdict]] = {group: [] for group in groups}
+    for line in verdicts:
+        for verdict in line:
+            grouped[group_of(verdict)].append(verdict)
+    return {
+        g: 100 * count_hits(found) / len(found) if found else None for g, found in grouped.items()
+    }

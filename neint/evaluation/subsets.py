@@ -1,0 +1,54 @@
+"""The thesis's two subsets of a test set, and names by how often training showed them."""
+
+import random
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+
+from neint.evaluation.entities import composed
+from neint.text.sentence import ENTITY_TYPES, Sentence
+from neint.text.words import is_boundary
+
+OFTEN = 10
+FREQUENCY_BANDS = ("never", "rarely", "often")
+_LINES_A_TYPE = 100
+
+
+def non_ne(source: Sequence[Sentence]) -> list[int]:
+    """The lines in which the tagger finds nothing of any class."""
+    return [line for line, one in enumerate(source) if not one.entities and not one.others]
+
+
+def random300(source: Sequence[Sentence]) -> list[int]:
+    """For each type, 100 random lines that have it, or all there are. No line is drawn twice."""
+    chance = random.Random(300)
+    having = [
+        [line for line, one in enumerate(source) if any(e.type == type for e in one.entities)]
+        for type in ENTITY_TYPES
+    ]
+    drawn: set[int] = set()
+    for lines in sorted(having, key=len):
+        left = [line for line in lines if line not in drawn]
+        drawn.update(chance.sample(left, min(_LINES_A_TYPE, len(left))))
+    return sorted(drawn)
+
+
+def frequency_band(times: int) -> str:
+    return FREQUENCY_BANDS[(times > 0) + (times >= OFTEN)]
+
+
+def count_names(names: Collection[str], lines: Iterable[str]) -> dict[str, int]:
+    """How often each name stands in the lines, on word boundaries."""
+    from ahocorasick import Automaton
+
+    if not names:
+        return {}
+    automaton = Automaton()
+    for name in names:
+        automaton.add_word(name, name)
+    automaton.make_automaton()
+    return Counter(
+        name
+        for text in map(composed, lines)
+        for last, name in automaton.iter(text)
+        if is_boundary(text, last + 1) and is_boundary(text, last + 1 - len(name))
+    )

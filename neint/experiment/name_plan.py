@@ -1,0 +1,87 @@
+"""The steps of a comparison of name models, such as Yan et al.'s table 2."""
+
+from pathlib import Path
+
+from ne_translator import model
+from ne_translator.names import Name
+from neint.corpus.names import read_names
+from neint.engines.hardware import Device
+from neint.engines.sizes import pick_size
+from neint.errors import UserError
+from neint.experiment.config import Config
+from neint.experiment.graph import Graph
+from neint.experiment.inputs import add_names
+from neint.experiment.picks import checking_recipes
+from neint.experiment.plan import Plan
+from neint.experiment.steps import name_models, scores
+from neint.experiment.steps.names import NAME_MODEL
+from neint.experiment.steps.texts import NAMES
+from neint.system.name_model import name_setup, usable_names
+
+
+def plan_name_models(config: Config, graph: Graph, device: Device) -> Plan:
+    pair, notes = config.languages(), []
+    given = [*config.train, *([(config.names,)] if config.names else [])]
+    held = {"dev": [config.dev] if config.dev else [], "test": list(config.test.values())}
+    if (
+        len(given) != 1
+        or len(held["test"]) > 1
+        or any(len(files) > 1 for files in (*given, *held["dev"], *held["test"]))
+    ):
+        raise UserError("Name models take one name list each as --train, --dev and --test.")
+
+    def read(path: Path) -> list[Name]:
+        return read_names(path, pair, encoding=config.encoding)
+
+    parts = {"train": read(given[0][0])}
+    for part, lists in held.items():
+        if lists:
+            parts[part] = read(lists[0][0])
+        else:
+            parts["train"], parts[part] = model.hold_out(parts["train"])
+            notes.append(f"No --{part}: holding out {len(parts[part]):,} names.")
+    stored = {part: add_names(graph, part, names)[0] for part, names in parts.items()}
+
+    size = config.size or pick_size(device, len(parts["train"]))
+    notes += [f"Picked --size {size}."] * (not config.size)
+    training = config.name_model.training | ({"updates": config.updates} if config.updates else {})
+    files, scored = {}, {}
+    for name, settings in config.name_models.items():
+        names = usable_names(parts["train"], settings.types, model.MIN_NAMES, "The training list")
+        usable_names(parts["dev"], settings.types, 1, "The dev list")
+        with checking_recipes():
+            engine = config.ne_engine or config.engine
+            setup = name_setup(names, size, training | settings.training, engine, config.seeds[0])
+        trained = graph.add(
+            "name-model",
+            name,
+            name_models.train_alone,
+            train=stored["train"],
+            dev=stored["dev"],
+            pair=pair,
+            units=settings.units,
+            types=settings.types,
+            setup=setup,
+        )
+        files[f"models/{name}"] = trained, NAME_MODEL
+        scored[name] = graph.add(
+            "score",
+            name,
+            name_models.score_alone,
+            trained=trained,
+            test=stored["test"],
+            types=settings.types,
+        )
+    run = {"size": size, "engine": config.ne_engine or config.engine}
+    report = graph.add("report", "", name_models.report_alone, scored=scored, pair=pair, run=run)
+    files |= {file: (report, file) for file in (scores.RESULTS, "report.md")}
+    resolved = {
+        "pair": str(pair),
+        "encoding": "utf-8",
+        "size": size,
+        "names": None,
+        "train": [(stored["train"] / NAMES,)],
+        "dev": (stored["dev"] / NAMES,),
+        "test": {"test": (stored["test"] / NAMES,)},
+    }
+    return Plan(config.model_copy(update=resolved), notes, report, files, parts["train"])

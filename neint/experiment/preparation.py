@@ -1,0 +1,169 @@
+"""The steps that all of a comparison's systems share. Asking for one twice gives the same step."""
+
+from functools import cached_property
+
+from neint.experiment.config import Config
+from neint.experiment.graph import Graph, Output
+from neint.experiment.inputs import Inputs, TestFiles
+from neint.experiment.steps import names, pieces, texts
+from neint.experiment.steps.systems import Filling
+from neint.experiment.steps.texts import Bitext, TaggerName, Text
+from neint.methods.base import Needs
+from neint.ner import version_of
+from neint.ner.noise import Noise
+
+_SHARD_LINES = 25_000
+_MOST_SHARDS = 64
+
+
+class Preparation:
+    def __init__(self, config: Config, inputs: Inputs, graph: Graph) -> None:
+        assert config.size and config.subwords
+        self._config, self._size, self._inputs, self._add = config, config.size, inputs, graph.add
+        self._pair = inputs.pair
+        self.subwords = self._add(
+            "subwords", "", pieces.learn_subwords, train=inputs.train, size=config.subwords
+        )
+
+    def tagged(self, label: str, text: Text, tagger: TaggerName, stage: str = "tag") -> Text:
+        size = max(_SHARD_LINES, -(-text.length // _MOST_SHARDS))
+        starts = range(0, text.length, size)
+        shards = [
+            self._add(
+                stage,
+                label + (f" {number}/{len(starts)}" if len(starts) > 1 else ""),
+                texts.tag,
+                text=text,
+                start=start,
+                stop=min(start + size, text.length),
+                tagger=tagger,
+                tagger_version=version_of(tagger.digest),
+            )
+            for number, start in enumerate(starts, 1)
+        ]
+        return text._replace(shards=shards)
+
+    def side(self, label: str, text: Text, language: str, *, tagged: bool = True) -> Text:
+        return (
+            self.tagged(f"{label}.{language}", text, self._inputs.taggers[language])
+            if tagged
+            else text
+        )
+
+    def both_tagged(self, label: str, part: Bitext) -> Bitext:
+        return Bitext(*map(self.side, (label, label), part, self._pair))
+
+    def selection(self, label: str, part: Bitext) -> Output:
+        return self._add(
+            "subwords",
+            f"{label} lengths",
+            pieces.select,
+            text=part,
+            subwords=self.subwords,
+            max_pieces=self._config.max_pieces,
+        )
+
+    def part(
+        self, label: str, part: Bitext, needs: Needs, noise: Noise | None = None
+    ) -> pieces.Part:
+        source = self.side(label, part.source, self._pair.source, tagged=needs.source_entities)
+        target = self.side(label, part.target, self._pair.target, tagged=needs.entity_pairs)
+        if noise and source.shards:
+            spoilt = self._add("tag", f"{label} noise", texts.corrupt, text=source, noise=noise)
+            source = source._replace(shards=[spoilt])
+        text = Bitext(source, target)
+        entity_pairs = self._entity_pairs(label, text) if needs.entity_pairs else None
+        return pieces.Part(text, self.selection(label, part), entity_pairs)
+
+    def _entity_pairs(self, label: str, tagged: Bitext) -> Output:
+        """Of the training or the dev set. The dev set is too small to align alone."""
+        config, inputs, is_train = self._config, self._inputs, label == "train"
+        if config.pairing == "joined":
+            train = tagged if is_train else self.both_tagged("train", inputs.train)
+            parts = [train, self.both_tagged("dev", inputs.dev)]
+            links = self._add(
+                "align",
+                "words",
+                names.link,
+                parts=parts,
+                pairing=config.pairing,
+                aligner=config.aligner,
+            )
+        elif is_train and inputs.links:
+            given, tokens = inputs.links
+            links = self._add(
+                "align",
+                "given links",
+                names.take_links,
+                links=given,
+                text=inputs.train,
+                tokenised=tokens,
+            )
+        else:
+            parts = [inputs.train, inputs.dev]
+            links = self._add(
+                "align",
+                "words",
+                names.link,
+                parts=parts,
+                pairing=config.pairing,
+                aligner=config.aligner,
+            )
+        return self._add(
+            "align",
+            f"{label} entities",
+            names.pair_names,
+            part=tagged,
+            links=links,
+            first=0 if is_train else inputs.train.source.length,
+            pairing=config.pairing,
+        )
+
+    @cached_property
+    def _lexicon(self) -> Output:
+        train = self.both_tagged("train", self._inputs.train)
+        pairs, pairing = self._entity_pairs("train", train), self._config.pairing
+        return self._add(
+            "align", "lexicon", names.make_lexicon, part=train, pairs=pairs, pairing=pairing
+        )
+
+    def filling(self, seed: int) -> Filling:
+        config, listed = self._config, self._inputs.names
+        if self._pair.shares_script:
+            return Filling(self._lexicon, listed)
+        model = self._add(
+            "name-model",
+            "",
+            names.train_names,
+            lists=[listed, self._lexicon] if listed else [self._lexicon],
+            pair=self._pair,
+            units=config.name_model.units,
+            size=self._size,
+            training=config.name_model.training,
+            engine=config.ne_engine or config.engine,
+            seed=seed,
+        )
+        return Filling(self._lexicon, listed, model)
+
+    def aligned_test(self, name: str, test: TestFiles) -> Output:
+        """The test set's entities, linked between the source and the first reference."""
+        return self._add(
+            "align",
+            name,
+            names.align_test,
+            train=self._inputs.train,
+            test=self.both_tagged(name, test.bitext),
+            aligner=self._config.aligner,
+        )
+
+    def oracle(self, name: str, test: TestFiles) -> Output:
+        if self._inputs.oracle is None:
+            return self.aligned_test(name, test)
+        return self._add(
+            "align",
+            f"{name} oracle",
+            names.list_oracle,
+            names=self._inputs.oracle,
+            test=self.both_tagged(name, test.bitext),
+            language=self._pair.target,
+        )

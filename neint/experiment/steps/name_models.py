@@ -1,0 +1,64 @@
+"""Steps that train and score name models with no sentence model around them."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ne_translator.units import Units
+from neint.corpus.names import load_names
+from neint.engines import Setup
+from neint.evaluation.results import NameModelScores, Results
+from neint.experiment.graph import Output, Work, step
+from neint.experiment.steps.names import NAME_MODEL
+from neint.experiment.steps.scores import RESULTS
+from neint.experiment.steps.systems import load_training, save_training
+from neint.experiment.steps.texts import NAMES
+from neint.report import Report
+from neint.system.filling import open_name_model
+from neint.system.manifest import NameModelManifest
+from neint.system.name_model import fit_name_model, score_name_model, usable_names
+from neint.text.languages import Pair
+
+
+@step(version=1, accelerated=True)
+def train_alone(
+    work: Work,
+    *,
+    train: Output,
+    dev: Output,
+    pair: Pair,
+    units: Units,
+    types: Sequence[str],
+    setup: Setup,
+) -> None:
+    names, held_out = (usable_names(load_names(part / NAMES), types) for part in (train, dev))
+    manifest, folder = NameModelManifest(pair=pair, setup=setup), work.folder / NAME_MODEL
+    save_training(
+        work, fit_name_model(names, held_out, folder, manifest, work.compute, units, work.progress)
+    )
+
+
+@step(version=1, accelerated=True)
+def score_alone(work: Work, *, trained: Output, test: Output, types: Sequence[str]) -> None:
+    gold = usable_names(load_names(test / NAMES), types, 1, "The test list")
+    scores = score_name_model(
+        open_name_model(trained / NAME_MODEL, work.compute), gold, work.progress
+    )
+    (work.folder / "scores.json").write_text(
+        json.dumps({**scores, "training": load_training(trained).model_dump()})
+    )
+
+
+@step(version=1)
+def report_alone(
+    work: Work, *, scored: Mapping[str, Output], pair: Pair, run: dict[str, Any]
+) -> None:
+    rows = [
+        NameModelScores(name=name, **json.loads((output / "scores.json").read_bytes()))
+        for name, output in scored.items()
+    ]
+    report = Report(
+        Results(pair=str(pair), signatures={}, systems=[], tests=[], name_models=rows, run=run), []
+    )
+    for file in (RESULTS, "report.md"):
+        report.save(work.folder / file)

@@ -1,0 +1,105 @@
+"""What taggers are called. A full name says all that it takes to load one.
+
+jieba   en_core_web_md   spacy:FOLDER   hf:MODEL   nltk   stanza:en
+file:A.jsonl+B.conll     union:A+B      intersection:A+B
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from importlib.util import find_spec
+from pathlib import Path
+
+from neint.errors import UserError, unknown
+from neint.text.languages import parse_language
+
+PIPELINE = re.compile(r"([a-z]{2,3})_(?:core|ent)_(?:web|news|wiki)_(?:sm|md|lg)")
+COMBINATIONS = ("union", "intersection")
+_SIZES = {"spacy": "md", "sm": "sm", "md": "md", "lg": "lg"}
+_LANGUAGES = {"jieba": "zh", "nltk": "en"}
+_EXAMPLES = [*_LANGUAGES, *_SIZES, "stanza", "spacy:FOLDER", "hf:MODEL", "file:FILE", "union:A+B"]
+
+
+def split_choices(choice: str | None) -> list[tuple[str | None, str]]:
+    """The names in what `--ner` says, each with the language that it is limited to by `LANG=`."""
+    found = (
+        re.fullmatch(r"(?:([\w-]+)=)?(.+)", name.strip()) for name in (choice or "").split(",")
+    )
+    return [(match[1] and parse_language(match[1]), match[2]) for match in found if match]
+
+
+def choose_taggers(
+    choice: str | None, languages: Iterable[str], *, fill: bool = True
+) -> dict[str, str]:
+    """Each language's tagger by its full name. With `fill`, the others get spaCy's `md`."""
+    languages = list(languages)
+    chosen = {language: full_name("md", language) for language in languages if fill}
+    for only, name in split_choices(choice):
+        names = {
+            language: full_name(name, language)
+            for language in languages
+            if only in (None, language)
+        }
+        fitting = {language: full for language, full in names.items() if _serves(full, language)}
+        if not fitting:
+            raise UserError(f"The tagger {name} is not for {' or '.join(languages)}.")
+        chosen |= fitting
+    return chosen
+
+
+def full_name(name: str, language: str) -> str:
+    kind, _, rest = name.partition(":")
+    kind = kind.lower()
+    if kind in COMBINATIONS:
+        if len(parts := rest.split("+")) != 2:
+            raise UserError(f"{kind} takes two taggers, as in {kind}:md+jieba.")
+        return f"{kind}:{'+'.join(full_name(part, language) for part in parts)}"
+    if kind == "stanza":
+        return f"stanza:{language}"
+    if not rest and kind in _SIZES:
+        return f"{language}_core_{'web' if language in ('en', 'zh') else 'news'}_{_SIZES[kind]}"
+    if not rest and (kind in _LANGUAGES or PIPELINE.fullmatch(kind)):
+        return kind
+    if rest and kind in ("hf", "file"):
+        return f"{kind}:{rest}"
+    if folder := _pipeline_folder(rest if kind == "spacy" else name):
+        return f"spacy:{folder}"
+    if kind == "spacy":
+        raise UserError(f"{rest} is neither a spaCy pipeline's folder nor an installed one.")
+    raise unknown("tagger", name, _EXAMPLES)
+
+
+def _pipeline_folder(name: str) -> Path | None:
+    if (Path(name) / "config.cfg").is_file():
+        return Path(name)
+    package = find_spec(name) if name.isidentifier() else None
+    configs = Path(package.origin).parent.glob("*/config.cfg") if package and package.origin else ()
+    return next((config.parent for config in configs), None)
+
+
+def parts_of(tagger: str) -> list[str]:
+    kind, _, rest = tagger.partition(":")
+    return rest.split("+") if kind in COMBINATIONS else [tagger]
+
+
+def _serves(tagger: str, language: str) -> bool:
+    own = (
+        match[1] if (match := PIPELINE.fullmatch(p)) else _LANGUAGES.get(p)
+        for p in parts_of(tagger)
+    )
+    return all(found in (None, "xx", language) for found in own)
+
+
+def tags_any_text(tagger: str) -> bool:
+    """Annotations know only their own lines."""
+    return not any(part.startswith("file:") for part in parts_of(tagger))
+
+
+def map_paths(tagger: str, change: Callable[[Path], object], *, within: Path = Path()) -> str:
+    """The name with each of the user's files and folders in it changed. They are found `within`."""
+    kind, _, rest = tagger.partition(":")
+    if kind in COMBINATIONS:
+        parts = (map_paths(part, change, within=within) for part in parts_of(tagger))
+        return f"{kind}:{'+'.join(parts)}"
+    if kind == "file" or (kind in ("spacy", "hf") and rest and (within / rest).is_dir()):
+        return f"{kind}:{'+'.join(str(change(within / path)) for path in rest.split('+'))}"
+    return tagger

@@ -1,0 +1,200 @@
+"""The report's plots, as SVG whose text is real text."""
+
+import io
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from neint.evaluation.results import Results, SystemScores, TestSet
+from neint.evaluation.subsets import OFTEN
+from neint.report.table import HEADINGS
+from neint.text.sentence import ENTITY_TYPES
+
+_GREY = "#7b8494"
+_COLOURS = ("#2f6fde", "#e08a1e", "#12967a", "#c2418c", "#7a5bd6", "#b5483a", "#2aa3c4", "#8a9a1b")
+_STYLE: Any = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "neint",
+    "text.parse_math": False,
+    "font.size": 9.5,
+    "text.color": "#1d2433",
+    "axes.labelcolor": "#586174",
+    "axes.edgecolor": "#c9ced8",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#e9ecf1",
+    "xtick.color": "#586174",
+    "ytick.color": "#586174",
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
+    "legend.frameon": False,
+}
+
+
+class Plot(NamedTuple):
+    title: str
+    caption: str
+    svg: str
+
+
+def colours(systems: Sequence[SystemScores]) -> dict[str, str]:
+    """The baseline is grey."""
+    ranked = [one.name for one in systems if not one.bound]
+    return {
+        name: _COLOURS[(n - 1) % len(_COLOURS)] if n else _GREY for n, name in enumerate(ranked)
+    }
+
+
+def score_plots(results: Results, test: TestSet) -> Iterator[Plot]:
+    systems = results.of(test)
+    ranked, baseline = [one for one in systems if not one.bound], systems[0]
+    if test.ranking and test.ranking.metric != "bleu" and baseline.bleu is not None:
+        metric = test.ranking.metric
+        caption = "Bars are 95% intervals."
+        if any(one.bound for one in systems):
+            caption += (
+                " The dashed line runs from filling every tag with UNK to the oracle's filling."
+            )
+        yield Plot(
+            "Names against BLEU", caption, _draw(lambda axes: _trade_off(axes, systems, metric))
+        )
+    if baseline.ne_match["all"] is not None:
+        labels: dict[str, str] = {
+            type: f"{type} ({test.entities[type]:,})" for type in ENTITY_TYPES
+        }
+        bars = _draw(lambda axes: _bars(axes, ranked, labels, lambda one: one.ne_match))
+        yield Plot("By type", "In brackets, the entities in the reference.", bars)
+    if baseline.by_frequency and baseline.ne_match["all"] is not None:
+        bands = {band: f"{band} ({test.subsets[band]:,})" for band in baseline.by_frequency}
+        bars = _draw(lambda axes: _bars(axes, ranked, bands, lambda one: one.by_frequency or {}))
+        caption = (
+            f"How often the name stands in the training targets. Often is {OFTEN} times or more."
+        )
+        yield Plot("By training frequency", caption, bars)
+
+
+def training_plots(
+    systems: Sequence[SystemScores], seconds: Sequence[tuple[str, float]]
+) -> Iterator[Plot]:
+    if any(one.training for one in systems):
+        caption = "A method that masks names has an easier target, so its loss is not comparable."
+        yield Plot("Learning curves", caption, _draw(lambda axes: _curves(axes, systems)))
+    if seconds:
+        caption = "Summed over each kind of step. Steps overlap, so the run itself was shorter."
+        yield Plot("Time per step", caption, _draw(lambda axes: _times(axes, seconds)))
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts draw the text
+        yield
+
+
+def _draw(fill: Callable[[Axes], None]) -> str:
+    with _styled():
+        figure = Figure(figsize=(5.6, 3.7), layout="constrained")
+        fill(figure.subplots())
+        text = io.StringIO()
+        figure.savefig(
+            text,
+            format="svg",
+            transparent=True,
+            metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")),
+        )
+    return text.getvalue()[text.getvalue().index("<svg") :]
+
+
+def _legend(axes: Axes, handles: Sequence[object], names: Sequence[str]) -> None:
+    short = [name if len(name) <= 34 else f"{name[:14]}…{name[-18:]}" for name in names]
+    columns = max(1, min(4, 78 // (max(map(len, short)) + 6)))
+    axes.figure.legend(handles, short, loc="outside upper left", ncols=columns, handlelength=1)  # type: ignore[call-overload]
+
+
+def _trade_off(axes: Axes, systems: Sequence[SystemScores], metric: str) -> None:
+    by_name, palette, handles = {one.name: one for one in systems}, colours(systems), []
+    for name, colour in palette.items():
+        one = by_name[name]
+        x, y = one.bleu or 0, one.overall(metric) or 0
+        x_error, y_error = (
+            np.abs(np.array(one.intervals[key] or (at, at))[:, None] - at)
+            for key, at in (("bleu", x), (metric, y))
+        )
+        axes.errorbar(x, y, y_error, x_error, color=colour, alpha=0.45, linewidth=1.2)
+        handles += axes.plot(
+            x, y, "o", color=colour, markersize=7, markeredgecolor="white", zorder=3
+        )
+        if (low := by_name.get(f"{name}-unk")) and (high := by_name.get(f"{name}-oracle")):
+            xs, ys = np.array(
+                [(end.bleu, end.overall(metric)) for end in (low, one, high)], float
+            ).T
+            axes.plot(
+                xs, ys, "--o", color=colour, linewidth=1, markerfacecolor="white", markevery=[0, 2]
+            )
+            for label, end, offset in (("UNK", 0, (7, -3)), ("oracle", 2, (-36, -1))):
+                axes.annotate(
+                    label, (xs[end], ys[end]), offset, textcoords="offset points", color=colour
+                )
+    axes.set(xlabel="BLEU", ylabel=f"{HEADINGS[metric]} (%)")
+    _legend(axes, handles, list(palette))
+
+
+def _bars(
+    axes: Axes,
+    systems: Sequence[SystemScores],
+    labels: dict[str, str],
+    rates: Callable[[SystemScores], dict[str, float | None]],
+) -> None:
+    width, palette, handles = 0.8 / len(systems), colours(systems), []
+    for index, one in enumerate(systems):
+        values = [rates(one)[key] for key in labels]
+        places = np.arange(len(labels)) - 0.4 + width * (index + 0.5)
+        handles.append(
+            axes.bar(places, [v or 0 for v in values], width * 0.9, color=palette[one.name])
+        )
+        texts = ["n/a" if value is None else f"{value:.0f}" for value in values]
+        axes.bar_label(handles[-1], texts, padding=2, fontsize=8, color="#586174")
+    axes.set_xticks(range(len(labels)), list(labels.values()))
+    axes.set(ylabel="ne_match (%)")
+    axes.xaxis.grid(visible=False)
+    _legend(axes, handles, list(palette))
+
+
+def _curves(axes: Axes, systems: Sequence[SystemScores]) -> None:
+    palette, handles = colours(systems), {}
+    for one in systems:
+        if one.training:
+            updates, losses, _ = zip(*one.training.curve, strict=True)
+            (handles[one.name],) = axes.plot(
+                updates, losses, ".-", color=palette[one.name], linewidth=1.5
+            )
+    axes.set(xlabel="Updates", ylabel="Dev loss (nats a token)")
+    _legend(axes, list(handles.values()), list(handles))
+
+
+def _times(axes: Axes, seconds: Sequence[tuple[str, float]]) -> None:
+    totals: dict[str, float] = defaultdict(float)
+    for step, taken in seconds:
+        totals[step if step.startswith("train ") else step.split()[0]] += taken
+    bars = axes.barh(range(len(totals)), list(totals.values()), color=_COLOURS[0], height=0.65)
+    axes.bar_label(
+        bars,
+        [f"{total:,.0f} s" for total in totals.values()],
+        padding=3,
+        fontsize=8,
+        color="#586174",
+    )
+    axes.set_yticks(range(len(totals)), list(totals))
+    axes.set(xlabel="Seconds")
+    axes.margins(x=0.12)
+    axes.invert_yaxis()
+    axes.yaxis.grid(visible=False)

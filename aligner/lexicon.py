@@ -15,6 +15,8 @@ _CONSONANTS = re.compile(
 )
 """Groups of consonants that transliteration confuses."""
 _PART = re.compile(r"[^\s·•・]+")
+_LOOSE_END = re.compile(r"^[^\w]|[^\w.)]$")
+_SILENT_R = re.compile(r"(?<=[aeiou])r$")
 _ARTICLE = re.compile(r"^[Tt]he ")
 
 TypedNames = Mapping[tuple[str, str], int]
@@ -73,12 +75,19 @@ def is_sure(entry: LexiconEntry) -> bool:
     source, target = (_ARTICLE.sub("", name) for name in entry[:2])
     if source == target:
         return True
-    if source in target or target in source:
+    if (
+        source in target
+        or target in source
+        or _LOOSE_END.search(source)
+        or _LOOSE_END.search(target)
+    ):
         return False
     count, strength = entry.occurrences, entry.strength
     parts = len(_PART.findall(source)), len(_PART.findall(target))
     sounds = _consonants(source), _consonants(target)
     alike = Indel.normalized_similarity(*sounds)
+    if entry.type == "PER" and count < 3 and len({(s[:1], s[-1:]) for s in sounds}) > 1:
+        return False
     is_unspaced = (parts[0] == 1 and not source.isascii()) or (
         parts[1] == 1 and not target.isascii()
     )
@@ -96,5 +105,6 @@ def is_sure(entry: LexiconEntry) -> bool:
 
 
 def _consonants(name: str) -> str:
-    groups = "".join(str(match.lastindex) for match in _CONSONANTS.finditer(anyascii(name).lower()))
+    letters = _SILENT_R.sub("", anyascii(name).lower())
+    groups = "".join(str(match.lastindex) for match in _CONSONANTS.finditer(letters))
     return re.sub(r"(.)\1+", r"\1", groups)

@@ -207,7 +207,7 @@ def test_the_demo_says_that_it_is_no_evidence(tmp_path, cli):
         ),
         (["--config", "dmeo"], "Did you mean 'demo'"),
         (["--until", "trian"], "Did you mean 'train'"),
-        (["--train", "missing.en", "missing.de"], "Cannot read missing.en"),
+        (["--train", "missing.en", "missing.de"], "missing.en: No such file"),
         (["--train", "a", "b"], "--pair"),
         (["--test", "a.en", "a.de"], "no training data"),
     ],

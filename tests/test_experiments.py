@@ -86,11 +86,8 @@ def test_seeds_references_outside_systems_and_a_second_opinion(run, toy_settings
     first, second = baseline.seeds.values()
     assert first.bleu != second.bleu
     assert baseline.bleu == pytest.approx((first.bleu + second.bleu) / 2)
-    assert (human.name, human.ne_match["all"], human.second_opinion["all"]) == (
-        "human <b>",
-        100,
-        100,
-    )
+    assert (human.name, human.bleu) == ("human <b>", pytest.approx(100))
+    assert human.ne_match == human.second_opinion != baseline.ne_match
     assert "nrefs:2" in rerun.results.signatures["bleu"]
     assert (run / "translations/baseline.seed14.txt").exists()
     assert "±" in (run / "report.md").read_text("utf-8")

@@ -145,12 +145,7 @@ def gather_lexicon(paired: Iterable[PairedSentences], pairing: Pairing) -> Lexic
     if pairing == "joined":
         entries, guesses = likely_pairs(names, totals), []
     else:
-        likely = likely_pairs(
-            name._replace(
-                source=without_possessive(name.source), target=without_possessive(name.target)
-            )
-            for name in names
-        )
+        likely = likely_pairs(map(_in_plain_form, names))
         entries, guesses = list(filter(is_sure, likely)), [e for e in likely if not is_sure(e)]
     counts = {
         "Entities in the source": Counter(type for _, type in totals[0].elements()),
@@ -160,6 +155,14 @@ def gather_lexicon(paired: Iterable[PairedSentences], pairing: Pairing) -> Lexic
     }
     summary = {label: {str(t): found[t] for t in ENTITY_TYPES} for label, found in counts.items()}
     return Lexicon(entries, guesses, summary)
+
+
+def _in_plain_form(pair: NamePair) -> NamePair:
+    if pair.type == "ORG":  # as Macy's, it may be named so
+        return pair
+    return pair._replace(
+        source=without_possessive(pair.source), target=without_possessive(pair.target)
+    )
 
 
 def counterparts(

@@ -97,8 +97,9 @@ NAMES = [
         '南,Nan,per\n华盛顿,"Washington, D.C.",GPE\n纳,NA,\n',
         "Our names\n\nzh;en;type\n 南 ;Nan;Person\n\n华盛顿;Washington, D.C.;Location\n纳;NA;\n",
         'Type\tEnglish name\tChinese\nPER\t"Nan"\t南\nLOC\tWashington, D.C.\t华盛顿\n\tNA\t纳\n',
+        ',南,,Nan,ＰＥＲ\r,华盛顿,,"Washington, D.C.",LOC.\r,纳,,NA\r',
     ],
-    ids=["tabs", "commas", "title-and-header", "other-order"],
+    ids=["tabs", "commas", "title-and-header", "other-order", "old-mac-with-empty-columns"],
 )
 def test_name_lists_as_people_save_them(tmp_path, text):
     (path := tmp_path / "names.txt").write_text(text, encoding="utf-8")
@@ -134,8 +135,9 @@ def test_an_unquoted_comma_is_not_guessed_at(tmp_path):
 
 
 def test_saved_names_read_back_by_both_readers(tmp_path):
-    names = [*NAMES, Name("艾尔", '"Al"'), Name("怪人", '"Weird" Al')]
+    names = [*NAMES, Name("艾尔", '"Al"'), Name("和", "=SUM(A1)"), Name("怪人", '"Weird" Al')]
     save_names(path := tmp_path / "names.tsv", names)
+    assert "\t=" not in path.read_text("utf-8")
     assert load_names(path) == read_names(path, ZH_EN) == names
 
 

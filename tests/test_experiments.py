@@ -133,7 +133,10 @@ def test_the_users_own_taggers_travel_with_the_run_and_the_model(bitext, tmp_pat
 
     model = shutil.move(resumed.folder / "models/factors", tmp_path / "model")
     shutil.rmtree(resumed.folder)
-    assert len(neint.Translator.load(model).translate(["The police came."])) == 1
+    with pytest.raises(UserError, match="can run code") as asked:
+        neint.Translator.load(model)
+    trusted = str(asked.value).rpartition("--ner ")[2]
+    assert len(neint.Translator.load(model, ner=trusted).translate(["The police came."])) == 1
     manifest = json.loads((model / "system.json").read_bytes())
     (model / "system.json").write_text(json.dumps(manifest | {"tagger": "file:annotations"}))
     with pytest.raises(UserError, match="Name a tagger"):

@@ -1,6 +1,7 @@
 """Name lists and dictionaries, as people save them."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,12 +50,14 @@ def read_names(
     else:
         rows = delimited_rows(path, lines)
     rows = [Row(line, cells) for line, raw in rows if any(cells := list(map(normalise, raw)))]
-    columns, rows = _find_header(rows, pair)
+    columns, rows = _find_header(_without_empty_columns(rows), pair)
     if not columns.named and not is_dictionary:
         rows = _without_title(rows)
     names = [_name(path, row, columns, is_dictionary) for row in rows]
     if not names:
         raise UserError(f"{path} holds no names.")
+    if len(names) > 1 and all(entity_type(name.target) for name in names[1:]):
+        raise UserError(f"The second column of {path} holds types, where the targets should be.")
     translated = [name for name in names if name.source != name.target]
     check_direction(
         survey(f"the first column of {path}", (name.source for name in translated)),
@@ -69,6 +72,15 @@ def _from_cedict(path: StrPath, lines: list[str], pair: Pair) -> list[Name]:
         raise UserError(f"{path} is CC-CEDICT, which serves zh-en and en-zh but not {pair}.")
     names = cedict_names(lines)
     return list(names if pair.source == "zh" else (Name(en, zh, type) for zh, en, type in names))
+
+
+def _without_empty_columns(rows: list[Row]) -> list[Row]:
+    """An empty second column stays if types follow it: it is a dictionary's "do not translate"."""
+    width = max((len(row.cells) for row in rows), default=0)
+    firsts = [next((c[n] for _, c in rows if n < len(c) and c[n]), "") for n in range(width)]
+    if all(firsts) or (firsts[0] and not firsts[1] and entity_type("".join(firsts[2:3]))):
+        return rows
+    return [Row(line, list(compress(cells, firsts))) for line, cells in rows]
 
 
 def _find_header(rows: list[Row], pair: Pair) -> tuple[Columns, list[Row]]:

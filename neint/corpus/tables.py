@@ -32,13 +32,26 @@ def spreadsheet_rows(path: StrPath) -> list[Row]:
 
 def delimited_rows(name: StrPath, lines: list[str]) -> list[Row]:
     """Split on the separator that the most lines have. A tab anywhere between cells settles it."""
+    if len(lines) == 1:  # Excel for the Mac ends rows with a carriage return alone
+        lines = lines[0].split("\r")
     if any("\t" in line.strip() for line in lines):
-        return [
-            Row(number, [unquoted(cell) for cell in line.split("\t")])
-            for number, line in enumerate(lines, 1)
-        ]
+        return list(_tabbed_rows(name, lines))
     separator = max(";,", key=lambda mark: sum(mark in line for line in lines))
     return list(_csv_rows(name, lines, separator))
+
+
+def _tabbed_rows(name: StrPath, lines: list[str]) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        cells = line.split("\t")
+        if '"' in line and any(cell.startswith('"') and cell.count('"') % 2 for cell in cells):
+            raise _open_quote(name, number)
+        yield Row(number, list(map(unquoted, cells)))
+
+
+def _open_quote(name: StrPath, line: int) -> UserError:
+    return UserError(
+        f"{name}, line {line}: a quote is not closed. A name cannot hold a line break."
+    )
 
 
 def unquoted(cell: str) -> str:
@@ -67,6 +80,6 @@ def _csv_rows(name: StrPath, lines: list[str], separator: str) -> Iterator[Row]:
     # Row by row, so that a stray quote cannot swallow the rows after it.
     for number, line in enumerate(lines, 1):
         if line.count('"') % 2:
-            raise UserError(f"{name}, line {number}: a quote is not closed.")
+            raise _open_quote(name, number)
         text = line.replace("\r", " ")
         yield Row(number, next(csv.reader([text], delimiter=separator, skipinitialspace=True)))

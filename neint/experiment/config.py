@@ -197,6 +197,12 @@ class Config(_Settings):
             named[f"{name}-{len(named) + 1}" if name in named else name] = files
         return named
 
+    @model_validator(mode="after")
+    def _links_need_their_words(self) -> Self:
+        if self.links and self.pairing == "joined":
+            raise UserError("Given links count words, not joined entities. Set pairing to links.")
+        return self
+
     @classmethod
     def parse(cls, settings: Mapping[str, Any]) -> Self:
         try:

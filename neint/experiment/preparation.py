@@ -78,18 +78,11 @@ class Preparation:
     def _entity_pairs(self, label: str, tagged: Bitext) -> Output:
         """Of the training or the dev set. The dev set is too small to align alone."""
         config, inputs, is_train = self._config, self._inputs, label == "train"
+        parts = [inputs.train, inputs.dev]
         if config.pairing == "joined":
             train = tagged if is_train else self.both_tagged("train", inputs.train)
             parts = [train, self.both_tagged("dev", inputs.dev)]
-            links = self._add(
-                "align",
-                "words",
-                names.link,
-                parts=parts,
-                pairing=config.pairing,
-                aligner=config.aligner,
-            )
-        elif is_train and inputs.links:
+        if is_train and inputs.links:
             given, tokens = inputs.links
             links = self._add(
                 "align",
@@ -100,7 +93,6 @@ class Preparation:
                 tokenised=tokens,
             )
         else:
-            parts = [inputs.train, inputs.dev]
             links = self._add(
                 "align",
                 "words",

@@ -19,10 +19,15 @@ _LINES_WORTH_A_WORKER = 3000
 
 @contextmanager
 def tagging(
-    texts: Sequence[tuple[str, Sequence[str]]], progress: Progress = no_progress
+    texts: Sequence[tuple[str | None, Sequence[str]]], progress: Progress = no_progress
 ) -> Iterator[list[Iterator[Sentence]]]:
-    """Start on each tagger's lines, in order. The caller can read one while others are tagged."""
-    total, done = sum(len(lines) for _, lines in texts), count(1)
+    """Start on each tagger's lines, in order. The caller can read one while others are tagged.
+
+    Lines with no tagger come back with no entities.
+    """
+    total, done = sum(len(lines) for tagger, lines in texts if tagger), count(1)
+    workers = min(cpu_count(), total // _LINES_WORTH_A_WORKER)
+    pool = start_pool(workers) if workers > 1 else None
 
     def counted(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         for sentence in sentences:
@@ -30,26 +35,23 @@ def tagging(
                 progress(number, total)
             yield sentence
 
-    workers = min(cpu_count(), total // _LINES_WORTH_A_WORKER)
-    if workers < 2:
-        yield [counted(load_tagger(tagger).tag(lines)) for tagger, lines in texts]
-        return
-    for tagger, _ in texts:
+    def start(tagger: str, lines: Sequence[str]) -> Iterator[Sentence]:
+        if pool is None:
+            return load_tagger(tagger).tag(lines)
         make_ready(tagger)
-    pool = start_pool(workers)
+        starts = range(0, len(lines), _LINES_A_TASK)
+        tasks = [pool.submit(_tag, tagger, lines[at : at + _LINES_A_TASK]) for at in starts]
+        return chain.from_iterable(task.result() for task in tasks)
+
     try:
-        tasks = [
-            [
-                pool.submit(_tag, tagger, lines[at : at + _LINES_A_TASK])
-                for at in range(0, len(lines), _LINES_A_TASK)
-            ]
-            for tagger, lines in texts
+        yield [
+            counted(start(name, lines)) if name else map(Sentence, lines) for name, lines in texts
         ]
-        yield [counted(chain.from_iterable(task.result() for task in text)) for text in tasks]
     except BrokenProcessPool as error:
         raise RunError("A worker died while tagging, perhaps for lack of memory.") from error
     finally:
-        pool.shutdown(kill_workers=True)
+        if pool:
+            pool.shutdown(kill_workers=True)
 
 
 def _tag(tagger: str, lines: Sequence[str]) -> list[Sentence]:

@@ -14,7 +14,7 @@ from neint.engines.hardware import DeviceChoice, count_cores, pick_device
 from neint.errors import UserError
 from neint.methods.base import Translation
 from neint.ner import load_tagger
-from neint.ner.names import choose_taggers, map_paths, tags_any_text
+from neint.ner.names import choose_taggers, map_paths, parts_of, tags_any_text
 from neint.system.filling import NameFiles, load_fill
 from neint.system.job import Job
 from neint.system.manifest import SystemManifest
@@ -53,11 +53,7 @@ class Translator:
         folder = Path(folder)
         manifest = SystemManifest.load(folder)
         if manifest.tagger:
-            source = manifest.pair.source
-            own = map_paths(manifest.tagger, str, within=folder)
-            manifest.tagger = choose_taggers(ner, [source], fill=False).get(source, own)
-            if not ner and not tags_any_text(own):
-                raise UserError("This model was trained on annotations. Name a tagger with --ner.")
+            manifest.tagger = _tagger(manifest.tagger, ner, folder, manifest.pair.source)
         entries = []
         if dictionary is not None:
             if not manifest.method.build().needs.filling:
@@ -97,3 +93,17 @@ class Translator:
             outputs = self._decoder.decode(job.sources, beam=beams, progress=advance)
             translations += job.restore(outputs, self._fill)
         return translations
+
+
+def _tagger(stored: str, chosen: str | None, folder: Path, language: str) -> str:
+    if chosen:
+        return choose_taggers(chosen, [language])[language]
+    own = map_paths(stored, str, within=folder.absolute())
+    if not tags_any_text(own):
+        raise UserError("This model was trained on annotations. Name a tagger with --ner.")
+    if any(part.startswith("spacy:") for part in parts_of(own)):  # some tokenisers unpickle
+        raise UserError(
+            "This model has a spaCy pipeline of its own, and loading one can run code. "
+            f"If you trust it, add: --ner {own}"
+        )
+    return own

@@ -1,5 +1,6 @@
 """What taggers and name lists call the three entity types, and how they mark their edges."""
 
+import unicodedata
 from collections.abc import Iterable
 
 from neint.text.sentence import Span
@@ -16,7 +17,7 @@ _TYPES = {label: type for type, labels in _LABELS.items() for label in labels.sp
 
 def entity_type(label: str) -> str | None:
     """PER, LOC or ORG, or None for a label of any other class."""
-    return _TYPES.get(label.lower())
+    return _TYPES.get(unicodedata.normalize("NFKC", label).lower().rstrip("."))
 
 
 def spans_from_tags(places: Iterable[tuple[int, int]], tags: Iterable[str]) -> list[Span]:

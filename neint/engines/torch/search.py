@@ -13,9 +13,10 @@ from ne_translator.engine import EOS, UNK, Hypothesis, Progress, Sequences, no_p
 from neint.engines.shape import Shape, batches_by_length
 from neint.engines.torch.model import KeysValues, Transformer, attention_mask
 from neint.engines.torch.packing import POSITION, SEGMENT, TOKEN, one_to_a_row
+from neint.errors import RunError
 
-_BATCH_TOKENS = 100_000
-"""Source tokens times beams. A `base` model's cache then takes about 4 GB."""
+_BATCH_TOKENS = 60_000
+"""Source tokens times beams. A `base` model's cache then takes a few gigabytes."""
 
 
 class BeamSearch:
@@ -32,7 +33,12 @@ class BeamSearch:
         found: dict[int, list[Hypothesis]] = {}
         for chosen in batches_by_length(sources, _BATCH_TOKENS // beam):
             source = torch.from_numpy(one_to_a_row(sources, chosen)).to(self._outputs.device)
-            found.update(zip(chosen, self._search(source, limits[chosen], beam), strict=True))
+            try:
+                found.update(zip(chosen, self._search(source, limits[chosen], beam), strict=True))
+            except torch.OutOfMemoryError as error:
+                raise RunError(
+                    "The GPU ran out of memory while decoding. Use --device cpu."
+                ) from error
             progress(len(found), len(sources))
         return [found[index] for index in range(len(sources))]
 

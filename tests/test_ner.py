@@ -1,11 +1,13 @@
 import json
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import neint
 from neint.corpus.lines import read_lines
 from neint.errors import UserError
-from neint.ner import load_tagger
+from neint.ner import load_tagger, pipelines
 from neint.ner.names import choose_taggers
 
 AWKWARD = ["", "  ", "Hi  Bob \t Smith", "Visit (Paris) or Norvik Inc.", "他住在New York。🙂"]
@@ -60,3 +62,19 @@ def test_annotate_writes_each_format(cli):
     assert annotate("inline") == "<PER> Angela Merkel </PER> left <LOC> Berlin </LOC> on Monday .\n"
     assert annotate("factors").split("\t")[1:] == ["1 1 0 2 0 0 0", "B I O B O O O\n"]
     assert annotate("conll").startswith("Angela\tB-PER\nMerkel\tI-PER\nleft\tO\n")
+
+
+def test_a_pipeline_that_conda_forge_lacks_comes_from_spacy_or_is_explained(tmp_path, monkeypatch):
+    async def nothing(name, destination):
+        return False
+
+    def download(command, capture_output):
+        (Path(command[-1]) / "ru_core_news_md" / command[4]).mkdir(parents=True)
+        return SimpleNamespace(returncode="ru_core_news_md-3.8.0" not in command)
+
+    monkeypatch.setenv("NEINT_CACHE", str(tmp_path))
+    monkeypatch.setattr(pipelines, "_download", nothing)
+    monkeypatch.setattr(pipelines, "subprocess", SimpleNamespace(run=download))
+    assert pipelines.find_pipeline("ru_core_news_md").is_dir()
+    with pytest.raises(UserError, match=r"copy the folder .* to .*sw_core_news_md-3\.8\.0"):
+        pipelines.find_pipeline("sw_core_news_md")

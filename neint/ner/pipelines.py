@@ -1,7 +1,9 @@
-"""Fetches spaCy's pipelines into the user's cache. PyPI lacks them; conda-forge has them."""
+"""Fetches spaCy's pipelines into the user's cache. conda-forge has most, and spaCy the rest."""
 
 import asyncio
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
@@ -44,12 +46,18 @@ def _fetch(name: str, folder: Path) -> None:
         except Exception as error:  # rattler's errors have no common base
             reason = str(error).partition("\n")[0]
             raise UserError(f"Could not fetch the tagger {name} ({reason}). {by_hand}") from error
-        if not found:
+        if not found and not _download_from_spacy(name, Path(scratch, "site-packages")):
             raise UserError(
-                f"conda-forge has no spaCy pipeline {name}. Choose another with --ner: "
-                f"xx_ent_wiki_sm serves many languages. Or, if spaCy has this one: {by_hand}"
+                f"conda-forge lacks {name}, and spaCy's own download of it failed. If spaCy has no "
+                f"such pipeline, try --ner xx_ent_wiki_sm, which serves many languages. {by_hand}"
             )
         shutil.move(Path(scratch, "site-packages", name, folder.name), folder)
+
+
+def _download_from_spacy(name: str, destination: Path) -> bool:
+    command = [sys.executable, "-m", "spacy", "download", f"{name}-{RELEASE}", "--direct"]
+    for_pip = ["--no-deps", "--retries", "1", "--target", str(destination)]
+    return subprocess.run([*command, *for_pip], capture_output=True).returncode == 0
 
 
 async def _download(name: str, destination: Path) -> bool:

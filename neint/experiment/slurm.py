@@ -3,7 +3,7 @@
 import socket
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -63,10 +63,13 @@ def slurm_cluster(settings: SlurmSettings, folder: Path) -> Iterator[SlurmJobs]:
         cluster.scale(jobs=settings.jobs)
         await cluster
 
-    with cluster:
+    try:
         try:
             cluster.sync(submit)
         except (OSError, RuntimeError) as error:
             raise RunError(f"Slurm did not take the job: {error}") from error
         say("Waiting for Slurm to start the workers.")
         yield SlurmJobs(cluster, Path(options["log_directory"]))
+    finally:
+        with suppress(AssertionError):  # Dask's last check fails on a job that never started
+            cluster.close()

@@ -6,8 +6,13 @@ import sys
 import pytest
 
 import neint
+from ne_translator.names import NameTable
 from neint.corpus.lines import read_lines, write_lines
+from neint.engines import Compute
 from neint.errors import UserError
+from neint.methods.base import Request
+from neint.system.filling import NameFiles, load_fill
+from neint.text.languages import Pair
 
 
 @pytest.fixture(scope="module")
@@ -69,3 +74,19 @@ def test_the_baseline_translates_on_a_cpu_without_torch_or_spacy(models):
         "assert not {'torch', 'spacy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, models / "baseline"], check=True)
+
+
+def test_the_sources_article_and_possessive_do_not_reach_the_target(tmp_path):
+    write_lines(
+        tmp_path / "lexicon.tsv", ["North Korea\tNordkorea\tLOC", "The Hague\tDen Haag\tLOC"]
+    )
+    fill = load_fill(NameFiles.of_model(tmp_path), NameTable(), Pair("en", "de"), Compute("cpu", 1))
+    asked = {
+        "North Korea's": "LOC",
+        "The Hague": "LOC",
+        "the Red Cross": "ORG",
+        "Ann's": "PER",
+        "Macy's": "ORG",
+    }
+    found = fill([Request(0, name, type) for name, type in asked.items()])
+    assert [one.text for one in found] == ["Nordkorea", "Den Haag", "Red Cross", "Ann", "Macy's"]

@@ -1,9 +1,9 @@
 """Where a text has a sentence's names, by the thesis's rule and by the strict one."""
 
-import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
+from neint.text.bare import bare
 from neint.text.sentence import Sentence
 from neint.text.words import occurrences
 
@@ -13,24 +13,9 @@ Forms = Sequence[str]
 Rule = Callable[[Sequence[Forms], str], list[range | None]]
 """Gives each name's place in a text, or None. Names and text are in NFC."""
 
-_ARTICLES = {
-    "en": "the|an?",
-    "de": "de[rmns]|die|das",
-    "fr": "l[ea]s?|l['’]",
-    "es": "el|l[ao]s?",
-    "it": "il|l[aoe]|gli|i|l['’]",
-    "pt": "[ao]s?",
-    "nl": "de|het",
-}
-_POSSESSIVE = re.compile(r"(?<=\w)\s?(?:['’]s|(?<=[sßxz])['’])$")
-
 
 def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
-
-
-def without_possessive(name: str) -> str:
-    return _POSSESSIVE.sub("", name)
 
 
 def names_of(sentence: Sentence) -> list[TypedName]:
@@ -50,15 +35,10 @@ class Strictly:
     """
 
     def __init__(self, language: str) -> None:
-        articles = _ARTICLES.get(language, "(?!)")
-        self._article = re.compile(rf"^(?:{articles})(?:\s+|(?<=['’]))(?=\S)", re.IGNORECASE)
-        # In Los Angeles and Den Haag the capital makes the article part of the name.
-        self._only_lower_case = language not in ("en", "de")
+        self._language = language
 
     def bare(self, name: str) -> str:
-        if not (self._only_lower_case and name[:1].isupper()):
-            name = self._article.sub("", name)
-        return without_possessive(name)
+        return bare(name, self._language)
 
     def __call__(self, names: Sequence[Forms], text: str) -> list[range | None]:
         forms = [(self.bare(form), index) for index, forms in enumerate(names) for form in forms]

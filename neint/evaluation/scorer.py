@@ -46,7 +46,11 @@ class Scorer:
             scores.tags, scores.fillings = _count_tags(output.traces)
         if misses:
             bare = self._metrics.judge.strictly.bare
-            self.misses[name] = [m._replace(name=bare(m.name)) for line in misses for m in line]
+            self.misses[name] = [
+                m if bare(m.name) == m.filling else m._replace(name=bare(m.name))
+                for line in misses
+                for m in line
+            ]
             scores.miss_causes = dict(
                 Counter(miss.cause for miss in self.misses[name]).most_common()
             )

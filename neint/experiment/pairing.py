@@ -13,8 +13,8 @@ from aligner.lexicon import LexiconEntry, NamePair, is_sure, likely_pairs
 from ne_translator.engine import Progress
 from ne_translator.names import normalise
 from neint.errors import RunError, UserError
-from neint.evaluation.entities import without_possessive
 from neint.evaluation.testset import Counterpart
+from neint.text.bare import without_possessive
 from neint.text.sentence import ENTITY_TYPES, Sentence, Span
 from neint.text.words import Words, words_under
 

@@ -11,6 +11,7 @@ from neint.corpus.names import load_names
 from neint.engines import Compute
 from neint.methods.base import Fill, Request
 from neint.system.manifest import NameModelManifest
+from neint.text.bare import bare, without_article, without_possessive
 from neint.text.languages import Pair
 
 
@@ -42,13 +43,20 @@ def load_fill(files: NameFiles, dictionary: NameTable, pair: Pair, compute: Comp
         "dictionary": dictionary,
         "lexicon": load_table(files.lexicon),
         "names": load_table(files.names),
-        "guesses": load_table(files.guesses),
+        "guesses": load_table(None if pair.shares_script else files.guesses),  # a copy does better
     }
     model = open_name_model(files.model, compute) if files.model and files.model.exists() else None
     translator = NameTranslator(tables, model, pair.needs_spelling)
 
+    def asked(name: str, type: str) -> tuple[str, str]:
+        """As the tagger marked it if a table has that, or else without the source's grammar."""
+        forms = name, without_possessive(name), bare(name, pair.source)
+        known = (form for form in forms if any(table.variants(form) for table in tables.values()))
+        # An organisation's name may end in a possessive, as McDonald's does.
+        return next(known, without_article(name, pair.source) if type == "ORG" else forms[-1]), type
+
     def fill(requests: Sequence[Request]) -> list[Candidate]:
-        found = translator.translate([(request.name, request.type) for request in requests])
+        found = translator.translate([asked(request.name, request.type) for request in requests])
         return [candidates[0] for candidates in found]
 
     return fill

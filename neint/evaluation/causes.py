@@ -64,7 +64,8 @@ def explain_misses(
 
 def most_missed(misses: Iterable[Miss]) -> list[tuple[Miss, int]]:
     """Each source name and its right translation once, with its count, the most missed first."""
-    known = [miss for miss in misses if miss.source]
+    # A lone character that only a word link points to would match all over as a dictionary entry.
+    known = [miss for miss in misses if miss.filling or len(miss.source) > 1]
     first = {(miss.source, miss.name): miss for miss in reversed(known)}
     counts = Counter((miss.source, miss.name) for miss in known)
     return [(first[pair], count) for pair, count in counts.most_common()]

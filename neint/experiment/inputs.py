@@ -40,7 +40,7 @@ def add_names(graph: Graph, label: str, names: list[Name]) -> tuple[Output, str]
 
 class Inputs:
     def __init__(self, config: Config, graph: Graph) -> None:
-        self._graph, self._encoding, self._most_pairs = graph, config.encoding, config.max_pairs
+        self._graph, self._encoding = graph, config.encoding
         self.pair = config.languages()
         self.digests: dict[str, str] = {}
         self._surveys: dict[Output, Survey] = {}

@@ -85,7 +85,7 @@ def is_sure(entry: LexiconEntry) -> bool:
     count, strength = entry.occurrences, entry.strength
     parts = len(_PART.findall(source)), len(_PART.findall(target))
     sounds = _consonants(source), _consonants(target)
-    alike = Indel.normalized_similarity(*sounds)
+    alike = sound_alike(source, target)
     if entry.type == "PER" and count < 3 and len({(s[:1], s[-1:]) for s in sounds}) > 1:
         return False
     is_unspaced = (parts[0] == 1 and not source.isascii()) or (
@@ -102,6 +102,11 @@ def is_sure(entry: LexiconEntry) -> bool:
     if count == 1:  # a description that is linked word for word
         return entry.type == "ORG" and strength == 1 and max(parts) > 1
     return strength >= (0.6 if count >= 5 else 0.85)
+
+
+def sound_alike(source: str, target: str) -> float:
+    """From 0 to 1, by their consonants, in whatever scripts they are written."""
+    return Indel.normalized_similarity(_consonants(source), _consonants(target))
 
 
 def _consonants(name: str) -> str:

@@ -35,9 +35,11 @@ class _Index(NamedTuple):
     source_words: Words
     null: int
     places: Offsets
-    """Where each type's occurrences start in `occurrences`."""
-    occurrences: Offsets
-    """A row per target token: its sentence's start in `source_words`, n, m and its position."""
+    """Where each type's occurrences start in `starts` and `sizes`."""
+    starts: NDArray[np.uint32]
+    """For each target token, its sentence's start in `source_words`."""
+    sizes: NDArray[np.uint16]
+    """A row per target token: n, m and its position."""
     entries: Offsets
     """Where each type's entries start in `partners`, and in the table of probabilities."""
     partners: Words
@@ -69,11 +71,12 @@ def align_one_way(
     """For each target token, the position of its source word in the sentence, or -1 for none."""
     if len(source) != len(target):
         raise ValueError(f"{len(source)} source sentences, but {len(target)} target sentences")
-    links = np.full(len(target.words), -1, np.int32)
     if not len(source.words) or not len(target.words):
-        return links
-    index, tokens = _index(source.words, source.offsets, target.words, target.offsets)
+        return np.full(len(target.words), -1, np.int32)
     lengths = np.stack([np.diff(source.offsets), np.diff(target.offsets)], axis=1)
+    if lengths.max() >= 2**15 or len(source.words) >= 2**32:
+        raise ValueError("A sentence may have 32,767 words at most, and a corpus four billion")
+    index = _index(source.words, source.offsets, target.words, target.offsets)
     shapes, frequencies = np.unique(lengths[lengths.all(axis=1)], axis=0, return_counts=True)
     table = np.full(len(index.partners), 1e-9)
     tension = _FIRST_TENSION
@@ -83,7 +86,7 @@ def align_one_way(
             tension = _fit_tension(tension, observed, shapes, frequencies / len(target.words))
         _maximise(index, table)
         after_iteration()
-    links[tokens] = _best_links(index, table, tension)
+    links = _in_corpus_order(_best_links(index, table, tension), index.places, target.words)
     after_iteration()
     return links
 
@@ -91,22 +94,21 @@ def align_one_way(
 @njit(cache=True, nogil=True)
 def _index(
     source_words: Words, source_offsets: Offsets, target_words: Words, target_offsets: Offsets
-) -> tuple[_Index, Offsets]:
-    """Also gives the target token of each occurrence."""
+) -> _Index:
     types, null = target_words.max() + 1, source_words.max() + 1
     places = np.zeros(types + 1, np.int64)
     places[1:] = np.cumsum(np.bincount(target_words))
     free = places.copy()
-    occurrences = np.empty((len(target_words), 4), np.int64)
-    tokens = np.empty(len(target_words), np.int64)
+    starts = np.empty(len(target_words), np.uint32)
+    sizes = np.empty((len(target_words), 3), np.uint16)
     for sentence in range(len(source_offsets) - 1):
         start, first = source_offsets[sentence], target_offsets[sentence]
         n, m = source_offsets[sentence + 1] - start, target_offsets[sentence + 1] - first
         for j in range(m):
             place = free[target_words[first + j]]
             free[target_words[first + j]] += 1
-            occurrences[place] = start, n, m, j
-            tokens[place] = first + j
+            starts[place] = start
+            sizes[place] = n, m, j
 
     entries = np.zeros(types + 1, np.int64)
     partners = np.empty(null + 1, np.int32)
@@ -118,14 +120,29 @@ def _index(
         partners[size] = null
         size += 1
         for place in range(places[word], places[word + 1]):
-            start, n = occurrences[place, 0], occurrences[place, 1]
+            start, n = np.int64(starts[place]), np.int64(sizes[place, 0])
             for partner in source_words[start : start + n]:
                 if last_seen_with[partner] != word:
                     last_seen_with[partner] = word
                     partners[size] = partner
                     size += 1
         entries[word + 1] = size
-    return _Index(source_words, null, places, occurrences, entries, partners[:size].copy()), tokens
+    return _Index(source_words, null, places, starts, sizes, entries, partners[:size])
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _occurrence(index: _Index, place: int) -> tuple[int, int, int, int]:
+    n, m, j = index.sizes[place]
+    return np.int64(index.starts[place]), np.int64(n), np.int64(m), np.int64(j)  # type: ignore[return-value]
+
+
+@njit(cache=True, nogil=True)
+def _in_corpus_order(by_type: NDArray[np.int16], places: Offsets, target_words: Words) -> Words:
+    links, free = np.empty(len(target_words), np.int32), places.copy()
+    for token, word in enumerate(target_words):
+        links[token] = by_type[free[word]]
+        free[word] += 1
+    return links
 
 
 @njit(cache=True, nogil=True, inline="always", error_model="numpy")
@@ -157,7 +174,7 @@ def _score(
 def _expect(index: _Index, table: Floats, tension: float) -> float:
     """Replace the probabilities by expected counts. Returns the summed diagonal feature."""
     probabilities, counts = np.zeros(index.null + 1), np.zeros(index.null + 1)
-    scores = np.empty(index.occurrences[:, 1].max())
+    scores = np.empty(index.sizes[:, 0].max())
     feature = 0.0
     for word in range(len(index.places) - 1):
         for entry in range(index.entries[word], index.entries[word + 1]):
@@ -165,7 +182,7 @@ def _expect(index: _Index, table: Floats, tension: float) -> float:
             counts[index.partners[entry]] = 0
         unaligned = probabilities[index.null] * _NULL_PROBABILITY
         for place in range(index.places[word], index.places[word + 1]):
-            start, n, m, j = index.occurrences[place]
+            start, n, m, j = _occurrence(index, place)
             if n == 0:
                 continue
             words = index.source_words[start : start + n]
@@ -197,15 +214,15 @@ def _maximise(index: _Index, table: Floats) -> None:
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _best_links(index: _Index, table: Floats, tension: float) -> Words:
+def _best_links(index: _Index, table: Floats, tension: float) -> NDArray[np.int16]:
     probabilities = np.zeros(index.null + 1)
-    scores = np.empty(index.occurrences[:, 1].max())
-    links = np.full(len(index.occurrences), -1, np.int32)
+    scores = np.empty(index.sizes[:, 0].max())
+    links = np.full(len(index.starts), -1, np.int16)
     for word in range(len(index.places) - 1):
         for entry in range(index.entries[word], index.entries[word + 1]):
             probabilities[index.partners[entry]] = table[entry]
         for place in range(index.places[word], index.places[word + 1]):
-            start, n, m, j = index.occurrences[place]
+            start, n, m, j = _occurrence(index, place)
             if n == 0:
                 continue
             words = index.source_words[start : start + n]

@@ -23,7 +23,7 @@ def _merge_all(
         target_of = reverse[source_offsets[sentence] : source_offsets[sentence + 1]]
         size += _merge(source_of, target_of, positions[size:])
         offsets[sentence + 1] = size
-    return positions[:size].copy(), offsets
+    return positions[:size], offsets
 
 
 @njit(cache=True, nogil=True)

@@ -1,10 +1,11 @@
 """Target tokens a second in training, with each installed engine on the same data and recipe.
 
-Usage: python benchmarks/training.py SOURCE TARGET [SIZE]
+Usage: python benchmarks/training.py SOURCE TARGET [SIZE [TOKENS_A_BATCH...]]
 """
 
 import sys
 import time
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +19,14 @@ from neint.engines.sizes import SENTENCE_SIZES, SUBWORDS, SizeName
 from neint.text.subwords import Subwords
 
 PAIRS = 50_000
-WARM_UPDATES, UPDATES = 50, 160
+WARM_UPDATES = 50
+WARM_SECONDS, SECONDS = 2, 8
+UPDATES = 20_000
+"""The training is a long one, broken off when it has been timed."""
+
+
+class Timed(Exception):
+    pass
 
 
 def load_task(source: str, target: str, size: SizeName) -> Task:
@@ -33,26 +41,33 @@ def tokens_a_second(setup: Setup, task: Task, compute: Compute) -> float:
     """Between the first and the last report of progress after the warm-up."""
     reached: dict[int, float] = {}
 
-    def note(update: int, total: int) -> None:
-        if WARM_UPDATES <= update < total:
-            reached.setdefault(update, time.monotonic())
+    def timed() -> list[int]:
+        start = min(reached.values()) + WARM_SECONDS
+        return [update for update, when in reached.items() if when >= start]
 
-    with TemporaryDirectory() as folder:
+    def note(update: int, total: int) -> None:
+        if update >= WARM_UPDATES and update not in reached:
+            reached[update] = time.monotonic()
+            if (updates := timed()) and reached[update] - reached[updates[0]] >= SECONDS:
+                raise Timed
+
+    with TemporaryDirectory() as folder, suppress(Timed):
         setup.start(compute).train(task, Path(folder), note)
-    first, last = min(reached), max(reached)
+    first, *_, last = timed()
     return (last - first) * setup.recipe.batch_tokens / (reached[last] - reached[first])
 
 
-def main(source: str, target: str, size_name: str = "tiny") -> None:
+def main(source: str, target: str, size_name: str = "tiny", *batches: str) -> None:
     size, compute = cast(SizeName, size_name), Compute(pick_device("auto"), count_cores())
     task = load_task(source, target, size)
-    updates = UPDATES if compute.device == "cpu" else 10 * UPDATES
-    recipe = SENTENCE_SIZES[size].fit(0, {"updates": updates, "validate_every": updates})
-    print(f"{size} on {describe(compute.device)}, {compute.threads} threads")
-    for name, _, status in list_engines():
-        if status == "ready" and (compute.device == "cpu" or runs_on_gpu(name)):
-            speed = tokens_a_second(Setup(engine=name, recipe=recipe, seed=1), task, compute)
-            print(f"{name}: {speed:,.0f}")
+    for tokens in map(int, batches or [SENTENCE_SIZES[size].recipe.batch_tokens]):
+        changes = {"updates": UPDATES, "validate_every": UPDATES, "batch_tokens": tokens}
+        recipe = SENTENCE_SIZES[size].fit(0, changes)
+        print(f"{size}, {tokens:,} tokens a batch, on {describe(compute.device)}")
+        for name, _, status in list_engines():
+            if status == "ready" and (compute.device == "cpu" or runs_on_gpu(name)):
+                speed = tokens_a_second(Setup(engine=name, recipe=recipe, seed=1), task, compute)
+                print(f"{name}: {speed:,.0f}", flush=True)
 
 
 if __name__ == "__main__":

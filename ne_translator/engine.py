@@ -54,11 +54,17 @@ class Sequences:
 
     @classmethod
     def load(cls, path: Path) -> Sequences:
-        with np.load(path) as stored:
-            return cls(stored["tokens"], stored["offsets"])
+        """Open what `append_to` wrote. The tokens stay on the disk until they are read."""
+        offsets = np.concatenate(
+            [[0], np.fromfile(path.with_suffix(".lengths"), np.int64).cumsum()]
+        )
+        tokens = np.memmap(path.with_suffix(".tokens"), np.int32, "c")
+        return cls(np.asarray(tokens).reshape(offsets[-1], -1), offsets)
 
-    def save(self, path: Path) -> None:
-        np.savez(path, tokens=self.tokens, offsets=self.offsets)
+    def append_to(self, path: Path) -> None:
+        for suffix, numbers in ((".tokens", self.tokens), (".lengths", self.lengths)):
+            with path.with_suffix(suffix).open("ab") as file:
+                file.write(numbers.tobytes())
 
     @property
     def lengths(self) -> NDArray[np.int64]:

@@ -59,6 +59,15 @@ class NameModel:
         self._vocabulary = Vocabulary.load(folder)
         self._decoder = engine.load(folder / "engine")
 
+    def spell(self, names, *, nbest):
+        distinct = [name for name, _ in names]
+        sources = Sequences.of(self._vocabulary.encode(source_units(name)) for name in distinct)
+        found = self._decoder.decode(sources, beam=max(BEAM, nbest))
+        return [
+            {self._vocabulary.decode(h.ids): h.score * (len(h.ids) + 1) for h in hs if h.ids}
+            for hs in found
+        ]
+
     def candidates(
         self, names: Sequence[str], *, nbest: int = 1, progress: Progress = no_progress
     ) -> list[list[str]]:

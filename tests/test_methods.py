@@ -3,29 +3,20 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from names import knowing, output, spelled, tagged, text_of
 
 from aligner.entities import EntityPair
 from ne_translator.engine import Hypothesis
-from ne_translator.names import Name, NameTable
+from ne_translator.names import Name
 from ne_translator.translator import Candidate
 from neint import methods
 from neint.methods.base import Method, TrainingPair
 from neint.methods.factors import IOB, SourceFactors
 from neint.methods.inline import Inline
 from neint.methods.tagreplace import TagReplace
-from neint.text.sentence import Sentence, Span
+from neint.text.sentence import Sentence
 from neint.text.subwords import Subwords
 from neint.text.vocabulary import Vocabulary
-
-
-def tagged(text, **names):
-    spans = [
-        Span(text.index(name), text.index(name) + len(name), type)
-        for type, listed in names.items()
-        for name in listed.split(",")
-    ]
-    return Sentence(text).with_entities(spans)
-
 
 BELFAST = tagged(
     "Belfast - Giants won thanks to Patrick Dwyer", LOC="Belfast", ORG="Giants", PER="Patrick Dwyer"
@@ -36,11 +27,6 @@ BELFAST = tagged(
 def thesis_subwords():
     """Subwords that cut the example as the thesis's did: no piece crosses a digit."""
     return Subwords.learn(["Belfast - Gi1ants won thanks to Patri1ck D1w1yer"] * 50, 400)
-
-
-def spelled(ids, vocabulary):
-    tokens = {id: token for token, id in vocabulary.ids.items()}
-    return [tokens.get(id) or vocabulary.subwords.join([id]) for id in ids]
 
 
 def in_thesis_notation(pieces):
@@ -77,21 +63,18 @@ def vocabulary(subwords):
     return Vocabulary(subwords, TagReplace().tokens)
 
 
-def text_of(ids, vocabulary):
-    return "".join(f"[{p}]" if p in vocabulary.ids else p for p in spelled(ids, vocabulary)).strip()
-
-
 def test_training_masks_only_paired_entities_under_the_sources_numbers(vocabulary):
     source = tagged("Ann met Bob in Oslo", PER="Ann,Bob", LOC="Oslo")
     target = tagged("In Oslo (Bob) met Ann", PER="Ann,Bob", LOC="Oslo")
     pair = TrainingPair(source, target, [EntityPair(0, 2), EntityPair(1, 1)])
-    (([ids], target_ids),) = TagReplace().prepare_pairs([pair], vocabulary)
+    (([ids], target_ids),) = TagReplace().prepare_pairs([pair], vocabulary, knowing())
     assert text_of(ids, vocabulary) == "[PER1] met [PER2] in Oslo"
     assert text_of(target_ids, vocabulary) == "In Oslo ([PER2]) met [PER1]"
 
 
 def masked(sentence, vocabulary, method=TagReplace(), dictionary=()):  # noqa: B008
-    (prepared,) = method.prepare_sources([sentence], vocabulary, NameTable(dictionary))
+    knowledge = knowing(dictionary)
+    (prepared,) = method.prepare_sources([method.mark(sentence, knowledge)], vocabulary, knowledge)
     return text_of(prepared.streams[0], vocabulary)
 
 
@@ -112,27 +95,19 @@ def test_dictionary_names_are_masked_whatever_the_tagger_saw(vocabulary):
 
 def test_a_typed_tag_is_text(vocabulary):
     sentence = Sentence("<PER> PER1 </PER>")
-    (prepared,) = TagReplace().prepare_sources([sentence], vocabulary, NameTable())
+    (prepared,) = TagReplace().prepare_sources([sentence], vocabulary, knowing())
     assert not any(map(vocabulary.is_reserved, prepared.streams[0]))
 
 
 def restore(nbest, vocabulary):
     sentence = tagged("Ann met Bob", PER="Ann,Bob")
-    (prepared,) = TagReplace().prepare_sources([sentence], vocabulary, NameTable())
+    (prepared,) = TagReplace().prepare_sources([sentence], vocabulary, knowing())
 
     def fill(requests):
         return [Candidate(request.name.upper(), "copy") for request in requests]
 
     outputs = [[Hypothesis(ids, 0) for ids in nbest]]
     return TagReplace().restore(outputs, [prepared.state], vocabulary, fill)[0]
-
-
-def output(text, vocabulary):
-    space, encode = vocabulary.subwords.encode(""), vocabulary.subwords.encode
-    words = (
-        [*space, vocabulary.ids[w]] if w in vocabulary.ids else encode(w) for w in text.split()
-    )
-    return [id for ids in words for id in ids]
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import subprocess
 import sys
 
 import pytest
+from names import knowing
 
 import neint
-from ne_translator.names import NameTable
 from neint.corpus.lines import read_lines, write_lines
 from neint.engines import Compute
 from neint.errors import UserError
@@ -80,7 +80,7 @@ def test_the_sources_article_and_possessive_do_not_reach_the_target(tmp_path):
     write_lines(
         tmp_path / "lexicon.tsv", ["North Korea\tNordkorea\tLOC", "The Hague\tDen Haag\tLOC"]
     )
-    fill = load_fill(NameFiles.of_model(tmp_path), NameTable(), Pair("en", "de"), Compute("cpu", 1))
+    fill = load_fill(NameFiles.of_model(tmp_path), knowing(), Pair("en", "de"), Compute("cpu", 1))
     asked = {
         "North Korea's": "LOC",
         "The Hague": "LOC",

@@ -62,12 +62,15 @@ class _Planner:
     def add_system(self, name: str, choice: SystemChoice) -> None:
         config, inputs, shared, method = self._config, self._inputs, self._shared, choice.method
         needs = method.build().needs
+        memory = shared.memory if needs.memory else None
         encoded = self._add(
             "encode",
             name,
             pieces.encode,
             method=method,
+            pair=self._pair,
             subwords=shared.subwords,
+            memory=memory,
             train=shared.part("train", inputs.train, needs, choice.noise),
             dev=shared.part("dev", inputs.dev, needs),
         )
@@ -89,9 +92,10 @@ class _Planner:
                 subwords=shared.subwords,
                 encoded=encoded,
                 dictionary=inputs.dictionary if needs.filling else None,
+                memory=memory,
                 beam=config.beam,
             )
-            filling = shared.filling(seed) if needs.filling else Filling()
+            filling = shared.filling(needs, seed) if needs.filling else Filling()
             packaged = self._add(
                 "package", label, systems.package, system=system, model=model, filling=filling
             )

@@ -5,6 +5,7 @@ from functools import cached_property
 from neint.experiment.config import Config
 from neint.experiment.graph import Graph, Output
 from neint.experiment.inputs import Inputs, TestFiles
+from neint.experiment.pairing import Pairing
 from neint.experiment.steps import names, pieces, texts
 from neint.experiment.steps.systems import Filling
 from neint.experiment.steps.texts import Bitext, TaggerName, Text
@@ -75,16 +76,12 @@ class Preparation:
         entity_pairs = self._entity_pairs(label, text) if needs.entity_pairs else None
         return pieces.Part(text, self.selection(label, part), entity_pairs)
 
-    def _entity_pairs(self, label: str, tagged: Bitext) -> Output:
-        """Of the training or the dev set. The dev set is too small to align alone."""
-        config, inputs, is_train = self._config, self._inputs, label == "train"
-        parts = [inputs.train, inputs.dev]
-        if config.pairing == "joined":
-            train = tagged if is_train else self.both_tagged("train", inputs.train)
-            parts = [train, self.both_tagged("dev", inputs.dev)]
-        if is_train and inputs.links:
+    def _links(self, pairing: Pairing, *, of_train: bool) -> Output:
+        """For the training or the dev set. The dev set is too small to align alone."""
+        inputs = self._inputs
+        if of_train and inputs.links:
             given, tokens = inputs.links
-            links = self._add(
+            return self._add(
                 "align",
                 "given links",
                 names.take_links,
@@ -92,21 +89,22 @@ class Preparation:
                 text=inputs.train,
                 tokenised=tokens,
             )
-        else:
-            links = self._add(
-                "align",
-                "words",
-                names.link,
-                parts=parts,
-                pairing=config.pairing,
-                aligner=config.aligner,
-            )
+        parts = [inputs.train, inputs.dev]
+        if pairing == "joined":
+            parts = list(map(self.both_tagged, ("train", "dev"), parts))
+        aligner = self._config.aligner
+        return self._add(
+            "align", "words", names.link, parts=parts, pairing=pairing, aligner=aligner
+        )
+
+    def _entity_pairs(self, label: str, tagged: Bitext) -> Output:
+        config, inputs, is_train = self._config, self._inputs, label == "train"
         return self._add(
             "align",
             f"{label} entities",
             names.pair_names,
             part=tagged,
-            links=links,
+            links=self._links(config.pairing, of_train=is_train),
             first=0 if is_train else inputs.train.source.length,
             pairing=config.pairing,
         )
@@ -119,10 +117,23 @@ class Preparation:
             "align", "lexicon", names.make_lexicon, part=train, pairs=pairs, pairing=pairing
         )
 
-    def filling(self, seed: int) -> Filling:
+    @cached_property
+    def memory(self) -> Output:
+        return self._add(
+            "align",
+            "memory",
+            names.make_memory,
+            part=self.both_tagged("train", self._inputs.train),
+            links=self._links("links", of_train=True),
+            names=self._inputs.names,
+            pair=self._pair,
+        )
+
+    def filling(self, needs: Needs, seed: int) -> Filling:
         config, listed = self._config, self._inputs.names
+        tables = Filling() if needs.memory else Filling(self._lexicon, listed)
         if self._pair.shares_script:
-            return Filling(self._lexicon, listed)
+            return tables
         model = self._add(
             "name-model",
             "",
@@ -135,7 +146,7 @@ class Preparation:
             engine=config.ne_engine or config.engine,
             seed=seed,
         )
-        return Filling(self._lexicon, listed, model)
+        return tables._replace(model=model)
 
     def aligned_test(self, name: str, test: TestFiles) -> Output:
         """The test set's entities, linked between the source and the first reference."""

@@ -6,6 +6,7 @@ from neint.errors import unknown
 from neint.methods.base import Method
 from neint.methods.baseline import Baseline
 from neint.methods.factors import SourceFactors
+from neint.methods.hybrid import Hybrid
 from neint.methods.inline import Inline
 from neint.methods.tagreplace import TagReplace
 
@@ -14,6 +15,7 @@ METHODS: dict[str, type[Method]] = {
     "factors": SourceFactors,
     "inline": Inline,
     "tagreplace": TagReplace,
+    "hybrid": Hybrid,
 }
 
 

@@ -1,4 +1,4 @@
-"""What a method is: three functions on batches, and a declaration of what it needs."""
+"""What a method is: a few small functions, and a declaration of what it needs."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,9 @@ from aligner.entities import EntityPair
 from ne_translator.engine import Factors, Hypothesis, Streams
 from ne_translator.names import NameTable
 from ne_translator.translator import Candidate
-from neint.text.sentence import Sentence
+from neint.spotting.spotter import Spotter
+from neint.text.matching import NameFinder
+from neint.text.sentence import Sentence, Span
 from neint.text.vocabulary import Vocabulary
 
 
@@ -20,8 +22,22 @@ class Needs:
     """Sources come tagged."""
     entity_pairs: bool = False
     """Training pairs come with both sides tagged, and their entities paired."""
+    memory: bool = False
+    """The spotter and the filling draw on all that the corpus and the name list say of names."""
     filling: bool = False
     """`restore` asks for names. The method then obeys a dictionary, and has bounds."""
+
+
+class Knowledge:
+    """What a method knows of names besides the tagger's word."""
+
+    def __init__(self, dictionary: NameTable, spotter: Spotter) -> None:
+        self.dictionary, self.spotter = dictionary, spotter
+        self.find_ordered = NameFinder(dictionary).find
+
+    def ordered(self, sentence: Sentence) -> list[Span]:
+        """The entities whose translation the dictionary orders."""
+        return [span for span in sentence.entities if self.dictionary.variants(sentence.name(span))]
 
 
 class TrainingPair(NamedTuple):
@@ -84,17 +100,27 @@ class Method(BaseModel):
         return ()
 
     def prepare_pairs(
-        self, pairs: Iterable[TrainingPair], vocabulary: Vocabulary
+        self, pairs: Iterable[TrainingPair], vocabulary: Vocabulary, knowledge: Knowledge
     ) -> Iterator[tuple[Streams, Sequence[int]]]:
         """Give each training pair's source streams and target ids."""
         for pair in pairs:
             yield self.encode(pair.source, vocabulary), vocabulary.subwords.encode(pair.target.text)
 
+    def mark(self, sentence: Sentence, knowledge: Knowledge) -> Sentence:
+        """Give a line to translate its final entities. No cut into parts falls inside one."""
+        return sentence
+
     def prepare_sources(
-        self, sentences: Sequence[Sentence], vocabulary: Vocabulary, dictionary: NameTable
+        self, sentences: Sequence[Sentence], vocabulary: Vocabulary, knowledge: Knowledge
     ) -> list[Prepared]:
         """Give the model's input for each sentence to translate."""
         return [Prepared(self.encode(sentence, vocabulary)) for sentence in sentences]
+
+    def dropped(
+        self, nbest: Sequence[Hypothesis], state: Any, vocabulary: Vocabulary
+    ) -> list[Span]:
+        """The entities that the outputs lack, and that are worth another try in smaller parts."""
+        return []
 
     def restore(
         self,

@@ -1,18 +1,23 @@
-"""Where a system's names come from: its tables, in order, and then its name model."""
+"""Where a system's names come from: its tables in order or its memory, and its name model."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ne_translator.memory import Memory
 from ne_translator.model import NameModel
 from ne_translator.names import NameTable
+from ne_translator.ranking import RankingTranslator
 from ne_translator.translator import Candidate, NameTranslator
 from neint.corpus.names import load_names
 from neint.engines import Compute
-from neint.methods.base import Fill, Request
+from neint.methods.base import Fill, Knowledge, Request
+from neint.spotting.spotter import Spotter
 from neint.system.manifest import NameModelManifest
 from neint.text.bare import bare, without_article, without_possessive
 from neint.text.languages import Pair
+
+MEMORY = "memory.json"
 
 
 class NameFiles(NamedTuple):
@@ -23,11 +28,12 @@ class NameFiles(NamedTuple):
     names: Path | None = None
     guesses: Path | None = None
     model: Path | None = None
+    memory: Path | None = None
 
     @classmethod
     def of_model(cls, folder: Path) -> "NameFiles":
         files = "dictionary.tsv", "lexicon.tsv", "names.tsv", "guesses.tsv", "name-model"
-        return cls(*(folder / file for file in files))
+        return cls(*(folder / file for file in (*files, MEMORY)))
 
 
 def load_table(path: Path | None) -> NameTable:
@@ -38,14 +44,35 @@ def open_name_model(folder: Path, compute: Compute) -> NameModel:
     return NameModel(folder, NameModelManifest.load(folder).setup.start(compute))
 
 
-def load_fill(files: NameFiles, dictionary: NameTable, pair: Pair, compute: Compute) -> Fill:
+def load_knowledge(dictionary: NameTable, memory: Path | None, pair: Pair) -> Knowledge:
+    remembered = Memory.load(memory) if memory and memory.exists() else Memory()
+    return Knowledge(dictionary, Spotter(remembered, pair))
+
+
+def load_fill(files: NameFiles, knowledge: Knowledge, pair: Pair, compute: Compute) -> Fill:
+    model = open_name_model(files.model, compute) if files.model and files.model.exists() else None
+    if files.memory and files.memory.exists():
+        return _by_ranking(knowledge, model, pair)
+    return _by_look_up(files, knowledge.dictionary, model, pair)
+
+
+def _by_ranking(knowledge: Knowledge, model: NameModel | None, pair: Pair) -> Fill:
+    separator = {"zh": "·", "ja": "・"}.get(pair.target, " ")
+    translator = RankingTranslator(
+        knowledge.dictionary, knowledge.spotter.memory, model, pair.needs_spelling, separator
+    )
+    return lambda requests: translator.translate([(one.name, one.type) for one in requests])
+
+
+def _by_look_up(
+    files: NameFiles, dictionary: NameTable, model: NameModel | None, pair: Pair
+) -> Fill:
     tables = {
         "dictionary": dictionary,
         "lexicon": load_table(files.lexicon),
         "names": load_table(files.names),
         "guesses": load_table(None if pair.shares_script else files.guesses),  # a copy does better
     }
-    model = open_name_model(files.model, compute) if files.model and files.model.exists() else None
     translator = NameTranslator(tables, model, pair.needs_spelling)
 
     def asked(name: str, type: str) -> tuple[str, str]:

@@ -1,57 +1,127 @@
-"""The way from tagged lines to a model's input, and from its output back to lines."""
+"""The way from tagged lines through a model, and from its output back to lines."""
 
 from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
 
-from ne_translator.engine import Hypothesis, Sequences
-from ne_translator.names import NameTable
+from ne_translator.engine import Decoder, Hypothesis, Progress, Sequences, no_progress
 from ne_translator.translator import Candidate
-from neint.methods.base import Fill, Request, Translation
+from neint.methods.base import Fill, Knowledge, Prepared, Request, TagTrace, Translation
 from neint.system.manifest import SystemManifest
 from neint.text.languages import word_separator
-from neint.text.sentence import Sentence
-from neint.text.splitting import split
+from neint.text.sentence import Sentence, Span
+from neint.text.splitting import around, clauses, rejoin, split
 from neint.text.vocabulary import Vocabulary
+
+_WIDER_BEAM = 4
+
+
+class Part(NamedTuple):
+    """A line, or a part of one, with the model's outputs. It has none if it is one name alone."""
+
+    line: int
+    sentence: Sentence
+    nbest: Sequence[Hypothesis] = ()
 
 
 class Job:
-    """Lines to translate. A blank one never reaches the model, and a long one goes in parts."""
+    """A blank line never reaches the model. One that is long, or loses a name, goes in parts.
+
+    A dictionary's name is never lost. If it takes that, the words before and after it go alone.
+    """
 
     def __init__(
+        self, manifest: SystemManifest, vocabulary: Vocabulary, knowledge: Knowledge
+    ) -> None:
+        self._method, self._vocabulary = manifest.method.build(), vocabulary
+        self._knowledge, self._longest = knowledge, manifest.longest_source
+        self._separator = word_separator(manifest.pair.target)
+
+    def decode(
         self,
         lines: Sequence[Sentence],
-        manifest: SystemManifest,
-        vocabulary: Vocabulary,
-        dictionary: NameTable,
-    ) -> None:
+        decoder: Decoder,
+        *,
+        beam: int,
+        progress: Progress = no_progress,
+    ) -> list[Part]:
         def fits(text: str) -> bool:
-            return len(vocabulary.subwords.encode(text)) <= manifest.longest_source
+            return len(self._vocabulary.subwords.encode(text)) <= self._longest
 
-        self._method, self._vocabulary = manifest.method.build(), vocabulary
-        self._separator = word_separator(manifest.pair.target)
-        self._lines = len(lines)
-        parts = [(number, part) for number, line in enumerate(lines) for part in split(line, fits)]
-        self._line_of = [number for number, _ in parts]
-        prepared = self._method.prepare_sources([part for _, part in parts], vocabulary, dictionary)
-        self._states = [one.state for one in prepared]
-        self.sources = Sequences.of_streams(
-            (one.streams for one in prepared), factors=len(self._method.factors.sizes)
-        )
+        marked = (self._method.mark(line, self._knowledge) for line in lines)
+        parts = [Part(n, part) for n, line in enumerate(marked) for part in split(line, fits)]
+        return list(chain.from_iterable(self._decode(parts, decoder, beam, progress)))
 
-    def restore(self, outputs: Sequence[Sequence[Hypothesis]], fill: Fill) -> list[Translation]:
+    def _decode(
+        self, parts: list[Part], decoder: Decoder, beam: int, progress: Progress = no_progress
+    ) -> list[list[Part]]:
+        """Each part with its outputs, or the smaller parts that take its place."""
+        asked = [index for index, part in enumerate(parts) if not self._is_a_name(part.sentence)]
+        prepared = dict(zip(asked, self._prepare([parts[index] for index in asked]), strict=True))
+        dropped: dict[int, list[Span]] = {}
+
+        def search(indices: list[int], beam: int, progress: Progress) -> None:
+            streams = (prepared[index].streams for index in indices)
+            sources = Sequences.of_streams(streams, factors=len(self._method.factors.sizes))
+            found = decoder.decode(sources, beam=beam, progress=progress)
+            for index, nbest in zip(indices, found, strict=True):
+                parts[index] = parts[index]._replace(nbest=nbest)
+                dropped[index] = self._method.dropped(
+                    nbest, prepared[index].state, self._vocabulary
+                )
+
+        def disobeyed(index: int) -> list[Span]:
+            ordered = self._knowledge.ordered(parts[index].sentence)
+            return [span for span in dropped[index] if span in ordered]
+
+        search(asked, beam, progress)
+        search(list(filter(disobeyed, asked)), _WIDER_BEAM * beam, no_progress)
+        smaller: dict[int, list[Part]] = {}
+        for index in filter(dropped.get, asked):
+            line, sentence, _ = parts[index]
+            if len(cut := clauses(sentence)) == 1 and disobeyed(index):
+                cut = around(sentence, disobeyed(index)[0])
+            if cut != [sentence]:
+                smaller[index] = [Part(line, one) for one in cut]
+        again = iter(self._decode([*chain(*smaller.values())], decoder, beam) if smaller else ())
+        return [
+            [one for _ in smaller[index] for one in next(again)] if index in smaller else [part]
+            for index, part in enumerate(parts)
+        ]
+
+    def _is_a_name(self, sentence: Sentence) -> bool:
+        whole = 0, len(sentence.text)
+        return any(span[:2] == whole for span in self._knowledge.ordered(sentence))
+
+    def _prepare(self, parts: Sequence[Part]) -> list[Prepared]:
+        sentences = [part.sentence for part in parts]
+        return self._method.prepare_sources(sentences, self._vocabulary, self._knowledge)
+
+    def restore(self, parts: Sequence[Part], lines: int, fill: Fill) -> list[Translation]:
         """One translation a line. `fill` is told the line that each name stands in."""
+        decoded = [part for part in parts if part.nbest]
 
         def fill_parts(requests: Sequence[Request]) -> list[Candidate]:
-            return fill([one._replace(sentence=self._line_of[one.sentence]) for one in requests])
+            return fill([one._replace(sentence=decoded[one.sentence].line) for one in requests])
 
-        restored = self._method.restore(outputs, self._states, self._vocabulary, fill_parts)
-        by_line: list[list[Translation]] = [[] for _ in range(self._lines)]
-        for number, part in zip(self._line_of, restored, strict=True):
-            by_line[number].append(part)
+        outputs = [part.nbest for part in decoded]
+        states = [one.state for one in self._prepare(decoded)]
+        restored = iter(self._method.restore(outputs, states, self._vocabulary, fill_parts))
+        by_line: list[list[tuple[str, Translation]]] = [[] for _ in range(lines)]
+        for part in parts:
+            translation = next(restored) if part.nbest else _name_alone(part, fill)
+            by_line[part.line].append((part.sentence.text, translation))
         return [
             Translation(
-                self._separator.join(part.text for part in parts),
-                [tag for part in parts for tag in part.tags],
-                sum(part.invented for part in parts),
+                rejoin([(source, one.text) for source, one in line], self._separator),
+                [tag for _, one in line for tag in one.tags],
+                sum(one.invented for _, one in line),
             )
-            for parts in by_line
+            for line in by_line
         ]
+
+
+def _name_alone(part: Part, fill: Fill) -> Translation:
+    name, type = part.sentence.text, part.sentence.entities[0].type
+    (found,) = fill([Request(part.line, name, type)])
+    return Translation(found.text, [TagTrace(name, type, *found, written=1)])

@@ -15,7 +15,7 @@ from neint.errors import UserError
 from neint.methods.base import Translation
 from neint.ner import load_tagger
 from neint.ner.names import choose_taggers, map_paths, parts_of, tags_any_text
-from neint.system.filling import NameFiles, load_fill
+from neint.system.filling import NameFiles, load_fill, load_knowledge
 from neint.system.job import Job
 from neint.system.manifest import SystemManifest
 from neint.text.sentence import Sentence
@@ -30,11 +30,13 @@ class Translator:
         self, folder: Path, manifest: SystemManifest, dictionary: NameTable, compute: Compute
     ) -> None:
         self.pair = manifest.pair
-        self._manifest, self._dictionary = manifest, dictionary
-        self._vocabulary = manifest.vocabulary(folder)
+        files = NameFiles.of_model(folder)
+        knowledge = load_knowledge(dictionary, files.memory, self.pair)
+        self._beam = manifest.beam
+        self._job = Job(manifest, manifest.vocabulary(folder), knowledge)
         self._tagger = load_tagger(manifest.tagger) if manifest.tagger else None
         self._decoder = manifest.setup.start(compute).load(folder / "engine")
-        self._fill = load_fill(NameFiles.of_model(folder), dictionary, self.pair, compute)
+        self._fill = load_fill(files, knowledge, self.pair, compute)
 
     @classmethod
     def load(
@@ -58,7 +60,8 @@ class Translator:
         if dictionary is not None:
             if not manifest.method.build().needs.filling:
                 raise UserError(
-                    f"A {manifest.method.name} model cannot obey a dictionary; tagreplace can."
+                    f"A {manifest.method.name} model cannot obey a dictionary. "
+                    "One of hybrid or tagreplace can."
                 )
             entries = read_names(dictionary, manifest.pair, encoding=encoding, is_dictionary=True)
         stored = NameFiles.of_model(folder).dictionary
@@ -88,10 +91,9 @@ class Translator:
 
         while batch := lines[len(translations) : len(translations) + _LINES_AT_ONCE]:
             sentences = list(self._tagger.tag(batch) if self._tagger else map(Sentence, batch))
-            job = Job(sentences, self._manifest, self._vocabulary, self._dictionary)
-            beams = beam or self._manifest.beam
-            outputs = self._decoder.decode(job.sources, beam=beams, progress=advance)
-            translations += job.restore(outputs, self._fill)
+            beam = beam or self._beam
+            parts = self._job.decode(sentences, self._decoder, beam=beam, progress=advance)
+            translations += self._job.restore(parts, len(batch), self._fill)
         return translations
 
 

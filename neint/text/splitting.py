@@ -1,19 +1,19 @@
 """Splits a line that is too long for a model, where it hurts least and never inside an entity."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import regex
 
-from neint.text.sentence import Sentence
+from neint.text.sentence import Sentence, Span
 
 _CLOSERS = r"""[\p{Pe}\p{Pf}"']*+"""
 _SENTENCE_END = regex.compile(
     rf"(?<!\b(?:\p{{Lu}}\p{{Ll}}?|\d\d?))[.!?]+{_CLOSERS}\s+(?!\p{{Ll}})|[。！？]+{_CLOSERS}\s*"
 )
-_WEAKER_BREAKS = [
-    regex.compile(pattern) for pattern in (r"[;:]\s+|[；：]", r",\s+|[，、]", r"\s+", r"\X")
-]
+_CLAUSE_ENDS = regex.compile(r"[;:]\s+|[；：]"), regex.compile(r",\s+|，")
+_WEAKER_BREAKS = regex.compile("、"), regex.compile(r"\s+"), regex.compile(r"\X")
+_CLINGS = regex.compile(r"[,.;:!?)]")
 
 
 def split(sentence: Sentence, fits: Callable[[str], bool]) -> list[Sentence]:
@@ -22,9 +22,32 @@ def split(sentence: Sentence, fits: Callable[[str], bool]) -> list[Sentence]:
         return []
     if fits(sentence.text) or len(sentence.text) == 1:
         return [sentence]
-    cuts = _cuts(sentence, _SENTENCE_END) or [_middle_cut(sentence)]
-    edges = pairwise([0, *cuts, len(sentence.text)])
-    return [part for start, end in edges for part in split(_trimmed(sentence, start, end), fits)]
+    cuts = _cuts(sentence, _SENTENCE_END) or [
+        # With no cut at all, one entity fills the line.
+        _nearest_cut(sentence, (*_CLAUSE_ENDS, *_WEAKER_BREAKS)) or len(sentence.text) // 2
+    ]
+    return [smaller for part in _parts(sentence, cuts) for smaller in split(part, fits)]
+
+
+def clauses(sentence: Sentence) -> list[Sentence]:
+    """The sentence in two, at the strongest punctuation nearest its middle. Whole with none."""
+    cut = _nearest_cut(sentence, (_SENTENCE_END, *_CLAUSE_ENDS))
+    return _parts(sentence, [cut] if cut else [])
+
+
+def around(sentence: Sentence, entity: Span) -> list[Sentence]:
+    """What comes before an entity, the entity, and what comes after."""
+    return _parts(sentence, [entity.start, entity.end])
+
+
+def rejoin(parts: Sequence[tuple[str, str]], separator: str) -> str:
+    """One line of its parts' sources and translations. The model's needless full stops go."""
+    line = ""
+    for number, (source, text) in enumerate(parts, 1):
+        if number < len(parts) and source[-1].isalnum():
+            text = text.rstrip(".。")
+        line += separator * bool(line and text and not _CLINGS.match(text)) + text
+    return line
 
 
 def _cuts(sentence: Sentence, pattern: regex.Pattern[str]) -> list[int]:
@@ -33,13 +56,16 @@ def _cuts(sentence: Sentence, pattern: regex.Pattern[str]) -> list[int]:
     return [end for end in ends if end not in inside and end < len(sentence.text)]
 
 
-def _middle_cut(sentence: Sentence) -> int:
-    middle = len(sentence.text) // 2
-    for pattern in _WEAKER_BREAKS:
-        if cuts := _cuts(sentence, pattern):
-            return min(cuts, key=lambda cut: abs(cut - middle))
-    return middle  # one entity fills the line
+def _nearest_cut(sentence: Sentence, patterns: Sequence[regex.Pattern[str]]) -> int | None:
+    cuts = next(filter(None, (_cuts(sentence, pattern) for pattern in patterns)), [])
+    return min(cuts, key=lambda cut: abs(cut - len(sentence.text) // 2), default=None)
 
 
-def _trimmed(sentence: Sentence, start: int, end: int) -> Sentence:
-    return sentence.part(start, start + len(sentence.text[start:end].rstrip()))
+def _parts(sentence: Sentence, cuts: Sequence[int]) -> list[Sentence]:
+    if not cuts:
+        return [sentence]
+    parts = []
+    for start, end in pairwise([0, *cuts, len(sentence.text)]):
+        if text := sentence.text[start:end].lstrip():
+            parts.append(sentence.part(end - len(text), end - len(text) + len(text.rstrip())))
+    return parts

@@ -64,14 +64,18 @@ class Loss:
         with torch.no_grad():
             counted = (labels != 0)[:, None]
             weights = (counted / counted.sum()).to(states.dtype)
-            of_states, of_layer = torch.empty_like(states), torch.zeros_like(layer)
+            weighted = states * weights
+            # The share of the label that is spread over all outputs is the same for every token.
+            spread = -self._smoothing / len(layer)
+            of_states = (layer.sum(0) * spread).repeat(len(states), 1)
+            of_layer = (weighted.sum(0) * spread)[:, None].repeat(1, len(layer))  # transposed
             step = _CPU_CHUNK if states.is_cpu else len(states)
             for start in range(0, len(states), step):
                 chunk = slice(start, start + step)
-                error = (states[chunk] @ layer.T).softmax(-1).sub_(self._smoothing / len(layer))
-                label = labels[chunk, None]
+                error, label = (states[chunk] @ layer.T).softmax(-1), labels[chunk, None]
                 error.scatter_(1, label, error.gather(1, label) - (1 - self._smoothing))
-                of_states[chunk] = (error @ layer) * weights[chunk]
-                of_layer.addmm_(error.T, states[chunk] * weights[chunk])
+                of_states[chunk].addmm_(error, layer)
+                of_layer.addmm_(weighted[chunk].T.contiguous(), error)
+            of_states *= weights
         parameters = list(self._model.parameters())
-        return torch.autograd.grad([states, layer], parameters, [of_states, of_layer])
+        return torch.autograd.grad([states, layer], parameters, [of_states, of_layer.T])

@@ -4,7 +4,8 @@ Shapes: B rows, S source positions, T target positions, D width, H heads.
 """
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -139,6 +140,7 @@ class Transformer(nn.Module):
         self.encoder = [EncoderLayer(recipe) for _ in range(recipe.encoder_layers)]
         self.decoder = [DecoderLayer(recipe) for _ in range(recipe.decoder_layers)]
         self.layers = nn.ModuleList([*self.encoder, *self.decoder])
+        self._compiled: dict[nn.Module, Callable[..., Any]] = {}
         self.encoder_norm = nn.LayerNorm(self.width)
         self.decoder_norm = nn.LayerNorm(self.width)
         self.dropout = nn.Dropout(recipe.dropout)
@@ -148,6 +150,13 @@ class Transformer(nn.Module):
             for size in factors.sizes
         )
         self.register_buffer("positions", _sinusoids(self.width), persistent=False)
+
+    def compile_layers(self) -> None:
+        """Fuse training's small kernels. One compilation serves every layer and batch shape."""
+        self._compiled = {layer: torch.compile(layer, dynamic=True) for layer in self.layers}
+
+    def _fastest(self, layer: nn.Module) -> Callable[..., Any]:
+        return self._compiled.get(layer, layer) if self.training else layer
 
     def _embedding(self, size: int, width: int) -> nn.Parameter:
         return nn.Parameter(torch.randn(size, width) * self.width**-0.5)
@@ -163,7 +172,7 @@ class Transformer(nn.Module):
         x = torch.cat([words, *factors], -1) if self.concat else sum(factors, words)
         x = self._place(x, positions)
         for layer in self.encoder:
-            x = layer(x, mask)
+            x = self._fastest(layer)(x, mask)
         x = self.encoder_norm(x)
         return [layer.source_attention.remember(x) for layer in self.decoder]
 
@@ -180,7 +189,8 @@ class Transformer(nn.Module):
         x = self._place(F.embedding(ids, self.words), positions)
         extended = []
         for index, (layer, memory) in enumerate(zip(self.decoder, memories, strict=True)):
-            x, seen = layer(x, mask, memory, memory_mask, cache[index] if cache else None)
+            past = cache[index] if cache else None
+            x, seen = self._fastest(layer)(x, mask, memory, memory_mask, past)
             extended.append(seen)
         return self.decoder_norm(x), extended
 

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ne_translator.engine import EOS, UNK, Hypothesis, Progress, Sequences, no_progress
 from neint.engines.shape import Shape, batches_by_length
@@ -17,6 +18,8 @@ from neint.errors import RunError
 
 _BATCH_TOKENS = 60_000
 """Source tokens times beams. A `base` model's cache then takes a few gigabytes."""
+_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+"""Not cuDNN's, which plans anew for each shape, and so for each step."""
 
 
 class BeamSearch:
@@ -26,6 +29,7 @@ class BeamSearch:
         self._outputs = torch.tensor(shape.outputs, device=model.words.device)
 
     @torch.inference_mode()
+    @sdpa_kernel(_KERNELS)
     def decode(
         self, sources: Sequences, *, beam: int, progress: Progress = no_progress
     ) -> list[list[Hypothesis]]:
@@ -53,6 +57,7 @@ class BeamSearch:
 
         finished: list[list[Hypothesis]] = [[] for _ in source]
         sentences = np.arange(len(source))  # B
+        wanted = np.full(len(source), beam)
         written = torch.full((len(source) * beam, 1), EOS, device=device)  # B*K, steps + 1
         scores = torch.full((len(source), beam), -torch.inf, device=device)  # B K
         scores[:, 0] = 0  # the beams start out alike, so only one may grow
@@ -82,7 +87,8 @@ class BeamSearch:
 
             going_on = (ids == EOS).byte().argsort(dim=1, stable=True)[:, :beam]
             scores, ids, parents = (x.gather(1, going_on) for x in (scores, ids, parents))
-            left = np.flatnonzero([len(finished[sentence]) < beam for sentence in sentences])
+            wanted -= np.bincount(sentences[rows], minlength=len(wanted))
+            left = np.flatnonzero(wanted[sentences] > 0)
             if len(left) == 0:
                 break
             if len(left) < len(sentences):

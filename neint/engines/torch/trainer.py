@@ -22,7 +22,8 @@ from neint.engines.torch.packing import Batch, Packer
 from neint.errors import RunError
 
 CHECKPOINT_SECONDS = 20.0
-"""A validation writes a checkpoint only if the last one is this old."""
+"""A validation writes a checkpoint only if the last one is this old. On a GPU, six times."""
+_TOKENS_WORTH_COMPILING = 30_000_000
 
 
 class Trainer:
@@ -33,6 +34,9 @@ class Trainer:
         self._model = Transformer(shape).to(device)
         dtype = torch.bfloat16 if has_native_bf16(device) else torch.float32
         self._optimizer = Optimizer(self._model, self._recipe, dtype)
+        tokens = self._recipe.updates * self._recipe.batch_tokens
+        if device == "cuda" and tokens >= _TOKENS_WORTH_COMPILING:
+            self._model.compile_layers()
         self._loss = Loss(self._model, shape)
         self._train = Packer(task.train, self._recipe.batch_tokens)
         self._dev = Packer(task.dev, self._recipe.batch_tokens)
@@ -59,7 +63,7 @@ class Trainer:
         done, _, seconds = self.history[-1] if self.history else (0, 0.0, 0.0)
         batches = self._train.forever(self._seed, skip=done)
         total, saved = self._recipe.updates, time.monotonic()
-        started = saved - seconds
+        started, age = saved - seconds, CHECKPOINT_SECONDS * (6 if self._device == "cuda" else 1)
         while done < total and self._validations_since_best() < self._recipe.patience:
             torch.manual_seed(self._seed + done)  # a resumed training drops out the same units
             for update in range(done, done := min(done + self._interval, total)):
@@ -67,7 +71,7 @@ class Trainer:
                 self._run_step()
                 progress(update + 1, total)
             self._record(Validation(done, self._validate(), time.monotonic() - started))
-            if done < total and time.monotonic() - saved >= CHECKPOINT_SECONDS:
+            if done < total and time.monotonic() - saved >= age:
                 self._save(checkpoint)
                 saved = time.monotonic()
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 from aligner.corpus import Links
@@ -27,8 +28,9 @@ from neint.experiment.pairing import (
     link_words,
     pair_sentences,
 )
+from neint.experiment.remembering import remember
 from neint.experiment.steps.texts import NAMES, Bitext, Text
-from neint.system.filling import load_table
+from neint.system.filling import MEMORY, load_table
 from neint.system.manifest import NameModelManifest
 from neint.system.name_model import fit_name_model, name_setup
 from neint.text.languages import Pair
@@ -85,6 +87,19 @@ def make_lexicon(work: Work, *, part: Bitext, pairs: Output, pairing: Pairing) -
     lexicon = gather_lexicon((PairedSentences(*both, found) for both, found in paired), pairing)
     save_names(work.folder / NAMES, lexicon.entries)
     save_names(work.folder / GUESSES, lexicon.guesses)
+
+
+@step(version=1)
+def make_memory(
+    work: Work, *, part: Bitext, links: Output, names: Output | None, pair: Pair
+) -> None:
+    listed = load_names(names / NAMES) if names else []
+    memory = remember(part.sentences, Links.load(links / "links.npz"), listed, pair)
+    memory.save(work.folder / MEMORY)
+
+
+def memory_file(output: Output | None) -> Path | None:
+    return output / MEMORY if output else None
 
 
 def load_entity_pairs(output: Output) -> Iterator[list[EntityPair]]:

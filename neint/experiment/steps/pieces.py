@@ -1,23 +1,28 @@
 """Steps that turn the training text into ids."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain, compress, islice, repeat
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ne_translator.engine import Pairs, Sequences, Streams, Task
+from ne_translator.engine import Pairs, Sequences, Task
+from ne_translator.names import NameTable
 from neint.errors import UserError
 from neint.experiment.graph import Output, Work, step
-from neint.experiment.steps.names import load_entity_pairs
+from neint.experiment.steps.names import load_entity_pairs, memory_file
 from neint.experiment.steps.texts import Bitext
 from neint.methods.base import TrainingPair
+from neint.system.filling import load_knowledge
 from neint.system.manifest import MethodChoice
+from neint.text.languages import Pair
 from neint.text.subwords import Subwords
 from neint.text.vocabulary import Vocabulary
 
 _PAIRS_FOR_SUBWORDS = 1_000_000
+_PAIRS_AT_ONCE = 500
 _TIMES_TO_LEARN_A_TOKEN = 20
 
 
@@ -77,25 +82,40 @@ def load_selection(output: Output) -> Selection:
     return Selection(**json.loads((output / "selection.json").read_bytes()))
 
 
-@step(version=1)
-def encode(work: Work, *, method: MethodChoice, subwords: Output, train: Part, dev: Part) -> None:
-    built = method.build()
+@step(version=2)
+def encode(
+    work: Work,
+    *,
+    method: MethodChoice,
+    pair: Pair,
+    subwords: Output,
+    memory: Output | None,
+    train: Part,
+    dev: Part,
+) -> None:
+    built, knowledge = method.build(), load_knowledge(NameTable(), memory_file(memory), pair)
     vocabulary = Vocabulary(Subwords.load(subwords.path), built.tokens)
 
-    def save(name: str, part: Part) -> Sequences:
-        total = load_selection(part.selection).kept
+    def save(name: str, part: Part) -> NDArray[np.int64]:
+        """Gives the number of times that each id stands in the sources."""
+        total, times = load_selection(part.selection).kept, np.zeros(len(vocabulary), np.int64)
 
-        def both_sides() -> Iterator[tuple[Streams, Sequence[int]]]:
-            for done, pair in enumerate(built.prepare_pairs(part.pairs(), vocabulary), 1):
+        def counted() -> Iterator[TrainingPair]:
+            for done, one in enumerate(part.pairs(), 1):
                 work.progress(done, total)
-                yield pair
+                yield one
 
-        sources, targets = Pairs.of(both_sides(), factors=len(built.factors.sizes))
-        sources.save(work.folder / f"{name}.sources.npz")
-        targets.save(work.folder / f"{name}.targets.npz")
-        return sources
+        prepared = built.prepare_pairs(counted(), vocabulary, knowledge)
+        while some := list(islice(prepared, _PAIRS_AT_ONCE)):
+            pairs = Pairs.of(some, factors=len(built.factors.sizes))
+            for side, sequences in pairs._asdict().items():
+                sequences.append_to(work.folder / f"{name}-{side}")
+            times += np.bincount(pairs.sources.tokens[:, 0], minlength=len(vocabulary))
+        return times
 
-    times = np.bincount(save("train", train).tokens[:, 0], minlength=len(vocabulary))
+    for left_over in work.folder.iterdir():
+        left_over.unlink()
+    times = save("train", train)
     save("dev", dev)
     unlearned = [
         token for token, id in vocabulary.ids.items() if times[id] < _TIMES_TO_LEARN_A_TOKEN
@@ -116,7 +136,7 @@ def load_encoding(output: Output) -> Encoding:
 
 def load_task(output: Output, method: MethodChoice) -> Task:
     train, dev = (
-        Pairs(*(Sequences.load(output / f"{name}.{side}.npz") for side in ("sources", "targets")))
+        Pairs(*(Sequences.load(output / f"{name}-{side}") for side in Pairs._fields))
         for name in ("train", "dev")
     )
     return Task(train, dev, load_encoding(output).vocabulary_size, method.build().factors)

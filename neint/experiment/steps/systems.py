@@ -15,15 +15,16 @@ from neint.engines import Setup
 from neint.engines.hardware import describe
 from neint.evaluation.results import Training
 from neint.experiment.graph import Output, Work, step
-from neint.experiment.steps.names import GUESSES, NAME_MODEL, load_oracle
+from neint.experiment.steps.names import GUESSES, NAME_MODEL, load_oracle, memory_file
 from neint.experiment.steps.pieces import load_encoding, load_task
 from neint.experiment.steps.texts import LINES, TAGGER, TaggerName, Text, names_file
-from neint.methods.base import Fill, Request, TagTrace, Translation
+from neint.methods.base import Fill, Knowledge, Request, TagTrace, Translation
 from neint.ner.names import map_paths, tags_any_text
-from neint.system.filling import NameFiles, load_fill, load_table
-from neint.system.job import Job
+from neint.system.filling import NameFiles, load_fill, load_knowledge, load_table
+from neint.system.job import Job, Part
 from neint.system.manifest import MethodChoice, SystemManifest
 from neint.text.languages import Pair
+from neint.text.sentence import Sentence, Span
 
 _TRAINING = "training.json"
 """Passed on from step to step, so that scoring needs no trained model."""
@@ -39,6 +40,7 @@ class System(NamedTuple):
     subwords: Output
     encoded: Output
     dictionary: Output | None
+    memory: Output | None
     beam: int
 
     def manifest(self) -> SystemManifest:
@@ -53,12 +55,13 @@ class System(NamedTuple):
             beam=self.beam,
         )
 
-    def job(self, source: Text) -> Job:
-        manifest = self.manifest()
+    def knowledge(self) -> Knowledge:
         dictionary = load_table(names_file(self.dictionary))
-        return Job(
-            list(source.sentences()), manifest, manifest.vocabulary(self.subwords.path), dictionary
-        )
+        return load_knowledge(dictionary, memory_file(self.memory), self.pair)
+
+    def job(self, knowledge: Knowledge) -> Job:
+        manifest = self.manifest()
+        return Job(manifest, manifest.vocabulary(self.subwords.path), knowledge)
 
 
 class Filling(NamedTuple):
@@ -75,6 +78,7 @@ class Filling(NamedTuple):
             names=names_file(self.names),
             guesses=self.lexicon / GUESSES if self.lexicon else None,
             model=self.model / NAME_MODEL if self.model else None,
+            memory=memory_file(system.memory),
         )
 
 
@@ -95,11 +99,12 @@ def save_training(work: Work, history: Sequence[Validation]) -> None:
     (work.folder / _TRAINING).write_text(record.model_dump_json())
 
 
-@step(version=1, accelerated=True)
+@step(version=2, accelerated=True)
 def decode(work: Work, *, system: System, model: Output, source: Text) -> None:
     decoder = system.setup.start(work.compute).load(model / "engine")
-    outputs = decoder.decode(system.job(source).sources, beam=system.beam, progress=work.progress)
-    write_lines(work.folder / "nbest.jsonl", map(json.dumps, outputs))
+    job, lines = system.job(system.knowledge()), list(source.sentences())
+    parts = job.decode(lines, decoder, beam=system.beam, progress=work.progress)
+    write_lines(work.folder / "nbest.jsonl", map(json.dumps, parts))
     shutil.copyfile(model / _TRAINING, work.folder / _TRAINING)
 
 
@@ -114,15 +119,17 @@ def restore(
     oracle: Output | None = None,
 ) -> None:
     """Make text of the n-best ids. With no filling every tag becomes UNK."""
+    knowledge = system.knowledge()
     fill: Fill = _fill_with_unk
     if filling is not None:
-        files = filling.files(system)
-        fill = load_fill(files, load_table(files.dictionary), system.pair, work.compute)
+        fill = load_fill(filling.files(system), knowledge, system.pair, work.compute)
     if oracle is not None:
         fill = _fill_from_oracle(oracle, fill)
-    lines = read_lines(decoded / "nbest.jsonl")
-    outputs = [list(map(Hypothesis._make, json.loads(line))) for line in lines]
-    translations = system.job(source).restore(outputs, fill)
+    parts = [
+        Part(line, Sentence(text, tuple(map(Span._make, spans))), [*map(Hypothesis._make, nbest)])
+        for line, (text, spans, _), nbest in map(json.loads, read_lines(decoded / "nbest.jsonl"))
+    ]
+    translations = system.job(knowledge).restore(parts, source.length, fill)
     write_lines(work.folder / LINES, (translation.text for translation in translations))
     write_lines(work.folder / "traces.jsonl", map(json.dumps, translations))
     shutil.copyfile(decoded / _TRAINING, work.folder / _TRAINING)

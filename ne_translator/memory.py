@@ -1,0 +1,93 @@
+"""All that a corpus and a name list say about names, with the counts that say how sure it is."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from ne_translator.chinese import is_han, surname_share
+
+PART = re.compile(r"[^\s·?]+")
+"""One of the words of a name."""
+_STRANGE_LETTER = -7.0
+"""The log odds for a character that no foreign name has."""
+_FOREIGN_SHARE = 0.1
+"""How likely a foreign name is to be two or three characters long, and of this very length."""
+
+
+class Entry(NamedTuple):
+    """A string of the source language that may be a name."""
+
+    targets: list[str]
+    """The best first."""
+    type: str | None
+    is_vouched: bool
+    """Whether the name list, the spelling or the sound backs the first target up."""
+    seen: int
+    """The training sentences that have the string."""
+    kept: int
+    """Those whose translation has one of the targets."""
+
+    @property
+    def is_sure(self) -> bool:
+        return self.is_vouched or self.kept >= 2
+
+    @property
+    def share_kept(self) -> float:
+        """A string that training never showed gets the benefit of the doubt."""
+        return (self.kept + 0.7) / (self.seen + 1)
+
+
+@dataclass(frozen=True)
+class Memory:
+    entries: Mapping[str, Entry] = field(default_factory=dict)
+    source_words: Mapping[str, int] = field(default_factory=dict)
+    """How often the corpus has each word. In a script without spaces, each character."""
+    target_words: Mapping[str, int] = field(default_factory=dict)
+    """The same for the words of target names."""
+    letters: Mapping[str, int] = field(default_factory=dict)
+    """How often each character stands in a name that spells a foreign one by its sound."""
+
+    @classmethod
+    def load(cls, path: Path) -> Memory:
+        entries, *counts = json.loads(path.read_bytes())
+        return cls(dict(zip(entries, map(Entry._make, entries.values()), strict=True)), *counts)
+
+    def save(self, path: Path) -> None:
+        parts = [self.entries, self.source_words, self.target_words, self.letters]
+        path.write_text(json.dumps(parts, ensure_ascii=False), encoding="utf-8")
+
+    @cached_property
+    def _totals(self) -> tuple[int, int]:
+        return sum(self.letters.values()) + 1, sum(self.source_words.values()) + 1
+
+    def _in_names(self, char: str) -> float:
+        return (self.letters.get(char, 0) + 0.1) / self._totals[0]
+
+    def _in_text(self, char: str) -> float:
+        return self.source_words.get(char, 0) / self._totals[1] + 2e-5
+
+    @cached_property
+    def _letter_odds(self) -> dict[str, float]:
+        """The log odds that a character spells a foreign sound, against being ordinary text."""
+        return {char: math.log(self._in_names(char) / self._in_text(char)) for char in self.letters}
+
+    def foreign_odds(self, text: str) -> float:
+        return sum([self._letter_odds.get(char, _STRANGE_LETTER) for char in text])
+
+    def is_foreign(self, name: str) -> bool:
+        return all(self.foreign_odds(char) > -1 for part in PART.findall(name) for char in part)
+
+    def is_chinese_person(self, name: str) -> bool:
+        """Whether a surname and a given name explain it better than a foreign name's sound does."""
+        given = math.prod(max(self._in_text(char), 3e-4) for char in name[1:])
+        return surname_share(name) * given > _FOREIGN_SHARE * math.prod(map(self._in_names, name))
+
+    def is_chinese_place(self, name: str) -> bool:
+        return is_han(name) and self.foreign_odds(name) < len(name)

@@ -1,0 +1,62 @@
+"""What has the shape of a name in a script that puts spaces between words."""
+
+from collections.abc import Iterator
+
+import regex
+
+from ne_translator.memory import Memory
+from neint.spotting.claims import UNTYPED, Claim, typed_by_tagger
+from neint.text.bare import without_article, without_possessive
+from neint.text.languages import Pair
+from neint.text.sentence import Sentence, Span
+from neint.text.words import WORD
+
+_CAPITALISED = regex.compile(r"\b\p{Lu}\w+\b|\b\p{Lu}['’]\p{Lu}\w+")
+_TITLES = {"FAC", "EVENT", "PRODUCT", "WORK_OF_ART", "MISC"}
+"""The tagger's other classes whose members have names."""
+_MOST_TIMES_RARE = 10
+_LEAST_SHARE_COPIED = 0.3
+
+
+def claims(sentence: Sentence, pair: Pair, memory: Memory) -> Iterator[Claim]:
+    yield from tagged(sentence, pair, memory)
+    runs: list[Span] = []
+    for match in _CAPITALISED.finditer(sentence.text):
+        if _is_name(match[0], memory):
+            start, end = match.span()
+            if runs and sentence.text[runs[-1].end : start] == " ":
+                start = runs.pop().start
+            runs.append(typed_by_tagger(start, end, sentence))
+    yield from (Claim(run, 0.75) for run in runs)
+
+
+def tagged(sentence: Sentence, pair: Pair, memory: Memory) -> Iterator[Claim]:
+    """The tagger's entities, less their grammar. Only a shared script can copy a description."""
+    titles = (span._replace(type=UNTYPED) for span in sentence.others if span.type in _TITLES)
+    for start, end, type in (*sentence.entities, *titles):
+        name = without_article(sentence.text[start:end], pair.source)
+        start = end - len(name)
+        words = [*WORD.finditer(without_possessive(name))]
+        while words and not _may_be_edge(words[0][0], type, memory):
+            del words[0]
+        while words and not _may_be_edge(words[-1][0], UNTYPED, memory):
+            del words[-1]
+        if words and (type in ("PER", "LOC") or pair.shares_script):
+            yield Claim(Span(start + words[0].start(), start + words[-1].end(), type), 0.8)
+
+
+def _may_be_edge(word: str, type: str, memory: Memory) -> bool:
+    """A title such as Mr is no part of a person's name, since it is translated."""
+    is_title = type == "PER" and memory.source_words.get(word, 0) > _MOST_TIMES_RARE
+    return word.isalnum() and not word.islower() and (not is_title or _is_name(word, memory))
+
+
+def _is_name(word: str, memory: Memory) -> bool:
+    """Whether the corpus has the word seldom and never in lower case, or mostly as a name."""
+    times = memory.source_words.get(word, 0)
+    if times <= _MOST_TIMES_RARE and word.lower() not in memory.source_words:
+        return True
+    if (entry := memory.entries.get(word)) and entry.type == "PER" and entry.share_kept > 0.5:
+        return True
+    both_cases = times + memory.source_words.get(word.lower(), 0)
+    return memory.target_words.get(word, 0) >= _LEAST_SHARE_COPIED * both_cases

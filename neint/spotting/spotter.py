@@ -1,0 +1,71 @@
+"""Weighs what memory knows against what only looks like a name."""
+
+from collections.abc import Iterator, Sequence
+
+from ne_translator.chinese import place_stem
+from ne_translator.memory import Entry, Memory
+from ne_translator.names import lookup_key
+from neint.spotting import spaced, unspaced
+from neint.spotting.claims import UNTYPED, Claim, settle
+from neint.text.languages import Pair, word_separator
+from neint.text.matching import NameFinder
+from neint.text.sentence import Sentence, Span
+
+_LEAST_SHARE_KEPT = 0.3
+
+
+class Spotter:
+    def __init__(self, memory: Memory, pair: Pair) -> None:
+        self.memory, self._pair = memory, pair
+        self._finder = NameFinder(key for key, entry in memory.entries.items() if entry.is_sure)
+
+    def spot(self, sentence: Sentence, given: Sequence[Span] = ()) -> Sentence:
+        """The sentence with its names, and the given ones, as entities. Some have no type."""
+        words = self._words(sentence.text)
+        claims = list(self._remembered(sentence, words))
+        for claim in self.shapes(sentence, words):
+            entry = self.memory.entries.get(lookup_key(sentence.name(claim.span)))
+            if entry is None or entry.share_kept >= _LEAST_SHARE_KEPT:  # or the corpus knows better
+                claims.append(claim)
+        return sentence.with_entities(settle(claims, given))
+
+    def _words(self, text: str) -> list[unspaced.Word]:
+        return unspaced.dictionary_words(text) if self._pair.source == "zh" else []
+
+    def shapes(self, sentence: Sentence, words: Sequence[unspaced.Word] = ()) -> Iterator[Claim]:
+        """All that looks like a name, whether or not memory has it."""
+        if word_separator(self._pair.source):
+            yield from spaced.claims(sentence, self._pair, self.memory)
+            return
+        yield from unspaced.latin(sentence)
+        if words := words or self._words(sentence.text):
+            yield from unspaced.sounds(sentence, words, self.memory)
+            yield from unspaced.chinese(sentence, words, self.memory)
+        else:
+            yield from spaced.tagged(sentence, self._pair, self.memory)
+
+    def _remembered(self, sentence: Sentence, words: Sequence[unspaced.Word]) -> Iterator[Claim]:
+        tagged = {span[:2]: span.type for span in sentence.entities}
+        inside = {
+            at
+            for start, word, _ in words
+            for at in range(start + 1, start + len(word))
+            if at != start + len(place_stem(word))
+        }
+        for place in self._finder.find_all(sentence.text):
+            name, edges = sentence.text[place.start : place.stop], (place.start, place.stop)
+            entry, type = self.memory.entries[lookup_key(name)], tagged.get(edges)
+            if entry.kept >= 2 or place_stem(name) == name:
+                trust = _trust(entry, len(place), is_tagged=bool(type))
+                if trust and (inside.isdisjoint(edges) or (type and entry.kept >= 5)):
+                    yield Claim(Span(*edges, entry.type or type or UNTYPED), trust)
+
+
+def _trust(entry: Entry, length: int, *, is_tagged: bool) -> float:
+    if entry.share_kept < _LEAST_SHARE_KEPT:
+        return 0.9 * (is_tagged and entry.kept >= 5)
+    if is_tagged:
+        return 1
+    if entry.kept >= 2:
+        return 0.95 * (length > 1)
+    return 0.85 * (length > 2)  # two characters meet by chance

@@ -17,4 +17,4 @@ name_models:
 
 ne_engine: opennmt
 size: base
-name_model: {training: {batch_tokens: 4096, dropout: 0.3}}
+name_model: {plain: true, training: {batch_tokens: 4096, dropout: 0.3}}

@@ -21,4 +21,4 @@ size: base
 subwords: 65000
 updates: 200000
 training: {batch_tokens: 4096, dropout: 0.3}
-name_model: {units: char, training: {batch_tokens: 4096, dropout: 0.3}}
+name_model: {units: char, plain: true, training: {batch_tokens: 4096, dropout: 0.3}}

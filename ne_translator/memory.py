@@ -44,9 +44,31 @@ class Entry(NamedTuple):
         return (self.kept + 0.7) / (self.seen + 1)
 
 
+class Entries:
+    """By source. Each is kept as a line of text until it is asked for, so millions load quickly."""
+
+    def __init__(self, sure: dict[str, str], doubted: dict[str, str]) -> None:
+        self.sure, self.doubted = sure, doubted
+
+    @classmethod
+    def of(cls, entries: Mapping[str, Entry]) -> Entries:
+        packed = cls({}, {})
+        for source, entry in entries.items():
+            targets, type, is_vouched, seen, kept = entry
+            line = "\t".join([type or "", "v" * is_vouched, str(seen), str(kept), *targets])
+            (packed.sure if entry.is_sure else packed.doubted)[source] = line
+        return packed
+
+    def get(self, source: str) -> Entry | None:
+        if line := self.sure.get(source) or self.doubted.get(source):
+            type, vouched, seen, kept, *targets = line.split("\t")
+            return Entry(targets, type or None, bool(vouched), int(seen), int(kept))
+        return None
+
+
 @dataclass(frozen=True)
 class Memory:
-    entries: Mapping[str, Entry] = field(default_factory=dict)
+    entries: Entries = field(default_factory=lambda: Entries.of({}))
     source_words: Mapping[str, int] = field(default_factory=dict)
     """How often the corpus has each word. In a script without spaces, each character."""
     target_words: Mapping[str, int] = field(default_factory=dict)
@@ -56,11 +78,17 @@ class Memory:
 
     @classmethod
     def load(cls, path: Path) -> Memory:
-        entries, *counts = json.loads(path.read_bytes())
-        return cls(dict(zip(entries, map(Entry._make, entries.values()), strict=True)), *counts)
+        sure, doubted, *counts = json.loads(path.read_bytes())
+        return cls(Entries(sure, doubted), *counts)
 
     def save(self, path: Path) -> None:
-        parts = [self.entries, self.source_words, self.target_words, self.letters]
+        parts = [
+            self.entries.sure,
+            self.entries.doubted,
+            self.source_words,
+            self.target_words,
+            self.letters,
+        ]
         path.write_text(json.dumps(parts, ensure_ascii=False), encoding="utf-8")
 
     @cached_property

@@ -1,20 +1,40 @@
-"""The character model: spells a name that no list has."""
+"""The character model: spells a name that no list has.
+
+A plain model reads characters and writes the spelling, as Yan et al.'s does. The full one is also
+told the name's type and its pinyin, and learns each pair three ways. It ranks by all three.
+"""
 
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
 from pathlib import Path
 
 from ne_translator.engine import Engine, Pairs, Progress, Sequences, Task, Validation, no_progress
-from ne_translator.names import Name
-from ne_translator.units import Units, Vocabulary, source_units, target_units
+from ne_translator.names import Asked, Name, lookup_key
+from ne_translator.units import Units, Vocabulary, target_units, with_readings
 
 MAX_NAME = 100
 """Characters. Anything longer is no name to spell."""
 MIN_NAMES = 20
 """The fewest sources to train on."""
 BEAM = 5
+_SHARE_TYPED = 0.8
+"""The other examples hide their type, since a user may give none."""
+_WEIGHT_OF_RETURN = 0.3
+_MISSING = -1.0
+"""A spelling that a search did not find scores this much less than its worst."""
+
+Scores = dict[str, float]
+
+
+class Way(StrEnum):
+    FORWARD = "<forward>"
+    MIRRORED = "<mirrored>"
+    """The spelling from its last letter to its first."""
+    RETURN = "<return>"
+    """From the spelling back to the name."""
 
 
 def is_learnable(name: Name) -> bool:
@@ -28,6 +48,11 @@ def hold_out(names: Sequence[Name]) -> tuple[list[Name], list[Name]]:
     return [n for n in names if n.source not in held], [n for n in names if n.source in held]
 
 
+def _source(text: str, type: str | None, way: Way | None) -> Sequence[str]:
+    """A plain model has no way."""
+    return [way, *([f"<{type}>"] if type else []), *with_readings(text)] if way else text
+
+
 def train(
     names: Sequence[Name],
     dev: Sequence[Name],
@@ -35,20 +60,33 @@ def train(
     engine: Engine,
     *,
     units: Units = "char",
+    plain: bool = False,
     progress: Progress = no_progress,
 ) -> list[Validation]:
     """Train a model into `folder`."""
-    sources = [source_units(name.source) for name in (*names, *dev)]
-    targets = target_units([*names, *dev], units)
-    count = len(names)
-    vocabulary = Vocabulary(sorted(set().union(*sources[:count], *targets[:count])))
+    spellings, draw = target_units([*names, *dev], units), random.Random(0)
 
-    def pairs(part: slice) -> Pairs:
-        return Pairs(
-            *(Sequences.of(map(vocabulary.encode, side[part])) for side in (sources, targets))
+    def examples(
+        names: Sequence[Name], spellings: Sequence[Sequence[str]], ways: Sequence[Way]
+    ) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
+        for (source, target, type), spelling in zip(names, spellings, strict=True):
+            source, type = lookup_key(source), type if draw.random() < _SHARE_TYPED else None
+            for way in (None,) if plain else ways:
+                if way is Way.RETURN:
+                    yield _source(target, type, way), source
+                else:
+                    yield _source(source, type, way), spelling[:: -1 if way is Way.MIRRORED else 1]
+
+    learned = list(examples(names, spellings[: len(names)], list(Way)))
+    held_out = examples(dev, spellings[len(names) :], [Way.FORWARD])
+    vocabulary = Vocabulary(sorted({unit for both in learned for side in both for unit in side}))
+    encoded = (
+        Pairs.of(
+            ([vocabulary.encode(source)], vocabulary.encode(target)) for source, target in part
         )
-
-    task = Task(pairs(slice(count)), pairs(slice(count, None)), len(vocabulary))
+        for part in (learned, held_out)
+    )
+    task = Task(next(encoded), next(encoded), len(vocabulary))
     history = engine.train(task, folder / "engine", progress)
     vocabulary.save(folder)
     return history
@@ -59,24 +97,55 @@ class NameModel:
         self._vocabulary = Vocabulary.load(folder)
         self._decoder = engine.load(folder / "engine")
 
-    def spell(self, names, *, nbest):
-        distinct = [name for name, _ in names]
-        sources = Sequences.of(self._vocabulary.encode(source_units(name)) for name in distinct)
-        found = self._decoder.decode(sources, beam=max(BEAM, nbest))
-        return [
-            {self._vocabulary.decode(h.ids): h.score * (len(h.ids) + 1) for h in hs if h.ids}
-            for hs in found
-        ]
-
     def candidates(
-        self, names: Sequence[str], *, nbest: int = 1, progress: Progress = no_progress
+        self, names: Sequence[Asked], *, nbest: int = 1, progress: Progress = no_progress
     ) -> list[list[str]]:
         """Up to `nbest` spellings of each name, best first. A blank or overlong one gets none."""
-        distinct = [name for name in dict.fromkeys(names) if 0 < len(name.strip()) <= MAX_NAME]
-        sources = Sequences.of(self._vocabulary.encode(source_units(name)) for name in distinct)
-        found = self._decoder.decode(sources, beam=max(BEAM, nbest), progress=progress)
-        spellings = {}
-        for name, hypotheses in zip(distinct, found, strict=True):
-            texts = (self._vocabulary.decode(hypothesis.ids) for hypothesis in hypotheses)
-            spellings[name] = list(dict.fromkeys(filter(None, texts)))[:nbest]
-        return [spellings.get(name, []) for name in names]
+        keys = [
+            (lookup_key(name), type if f"<{type}>" in self._vocabulary else None)
+            for name, type in names
+        ]
+        distinct = [key for key in dict.fromkeys(keys) if 0 < len(key[0]) <= MAX_NAME]
+        beam = max(BEAM, nbest)
+        if Way.FORWARD in self._vocabulary:
+            found = self._three_ways(distinct, beam, progress)
+        else:
+            found = self._search(distinct, None, beam, progress)
+        ranked = {
+            key: sorted(scores, key=scores.__getitem__, reverse=True)[:nbest]
+            for key, scores in zip(distinct, found, strict=True)
+        }
+        return [ranked.get(key, []) for key in keys]
+
+    def _three_ways(self, names: list[Asked], beam: int, progress: Progress) -> list[Scores]:
+        forward = self._search(names, Way.FORWARD, beam)
+        mirrored = self._search(names, Way.MIRRORED, beam)
+        found = [
+            {text: _score(text, one) + _score(text, other) for text in one | other}
+            for one, other in zip(forward, mirrored, strict=True)
+        ]
+        spellings = [
+            (text, type) for (_, type), one in zip(names, found, strict=True) for text in one
+        ]
+        returns = iter(self._search(spellings, Way.RETURN, BEAM, progress))
+        for (name, _), scores in zip(names, found, strict=True):
+            for text in scores:
+                scores[text] += _WEIGHT_OF_RETURN * _score(name, next(returns))
+        return found
+
+    def _search(
+        self, names: list[Asked], way: Way | None, beam: int, progress: Progress = no_progress
+    ) -> list[Scores]:
+        """Each output's log probability. An engine that gives no scores gives their order."""
+        sources = Sequences.of(self._vocabulary.encode(_source(*name, way)) for name in names)
+        found: list[Scores] = []
+        for hypotheses in self._decoder.decode(sources, beam=beam, progress=progress):
+            found.append({})
+            for rank, (ids, score) in enumerate(hypotheses):
+                if text := self._vocabulary.decode(ids[:: -1 if way is Way.MIRRORED else 1]):
+                    found[-1].setdefault(text, -rank if score is None else score * (len(ids) + 1))
+        return found
+
+
+def _score(text: str, scores: Scores) -> float:
+    return scores.get(text, min(scores.values(), default=0) + _MISSING)

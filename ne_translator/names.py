@@ -14,6 +14,10 @@ class Name(NamedTuple):
     type: str | None = None
 
 
+Asked = tuple[str, str | None]
+"""A name to translate, and its type if that is known."""
+
+
 def normalise(name: str) -> str:
     """The name in NFC, with single spaces between its words and none around them."""
     return unicodedata.normalize("NFC", " ".join(name.split()))

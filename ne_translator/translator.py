@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ne_translator.engine import Progress, no_progress
 from ne_translator.model import NameModel
-from ne_translator.names import NameTable
+from ne_translator.names import Asked, NameTable
 
 
 class Candidate(NamedTuple):
@@ -25,7 +25,7 @@ class NameTranslator:
 
     def translate(
         self,
-        names: Sequence[tuple[str, str | None]],
+        names: Sequence[Asked],
         *,
         nbest: int = 1,
         progress: Progress = no_progress,
@@ -38,7 +38,7 @@ class NameTranslator:
             if len(found[index]) < nbest and self.needs_spelling(name)
         ]
         if self.model and short:
-            asked = [names[index][0] for index in short]
+            asked = [names[index] for index in short]
             spelled = self.model.candidates(asked, nbest=nbest, progress=progress)
             for index, texts in zip(short, spelled, strict=True):
                 for text in texts:

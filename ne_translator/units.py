@@ -5,13 +5,16 @@ from __future__ import annotations
 import io
 import json
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from anyascii import anyascii
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
+from ne_translator.chinese import is_han
 from ne_translator.engine import EOS, UNK
-from ne_translator.names import Name, lookup_key
+from ne_translator.names import Name
 
 Units = Literal["char", "subword"]
 _FIRST_ID = max(UNK, EOS) + 1
@@ -33,6 +36,9 @@ class Vocabulary:
     def __len__(self) -> int:
         return _FIRST_ID + len(self._units)
 
+    def __contains__(self, unit: str) -> bool:
+        return unit in self._ids
+
     def tokens(self) -> list[str]:
         """Each id's unit, after a name for each of the engines' own ids."""
         return [f"<{id}>" for id in range(_FIRST_ID)] + self._units
@@ -44,8 +50,14 @@ class Vocabulary:
         return "".join(self._units[id - _FIRST_ID] for id in ids).strip()
 
 
-def source_units(name: str) -> Sequence[str]:
-    return lookup_key(name)
+def with_readings(name: str) -> list[str]:
+    """Its characters, each Chinese one followed by its pinyin, which it shares with many others."""
+    return [unit for char in name for unit in _with_reading(char)]
+
+
+@cache
+def _with_reading(char: str) -> tuple[str, ...]:
+    return (char, f"<{anyascii(char)}>") if is_han(char) else (char,)
 
 
 def target_units(names: Sequence[Name], units: Units) -> list[Sequence[str]]:

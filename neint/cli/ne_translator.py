@@ -18,6 +18,7 @@ def ne_translator() -> None:
 @click.option("--out", type=options.FOLDER, required=True, metavar="MODEL", help="A new folder.")
 @click.option("--dev", type=options.FILE, metavar="PAIRS", help="By default, split off PAIRS.")
 @click.option("--units", type=click.Choice(["char", "subword"]), default="char", help="To write.")
+@click.option("--plain", is_flag=True, help="Yan et al.'s model: characters only, one way.")
 @click.option("--types", default="", metavar="LIST", help="Train on these types only, as in PER.")
 @options.engine(default="torch")
 @options.size
@@ -46,7 +47,7 @@ def train(types: str, **flags: Any) -> None:
 @options.device()
 @options.encoding()
 def translate(model: str, input: str, output: str, **flags: Any) -> None:
-    """Translate one name a line."""
+    """Translate one name a line. A tab and its type may follow it."""
     from neint.corpus.lines import read_lines, write_lines
     from neint.progress import bar
 

@@ -16,6 +16,7 @@ _FILLED_FROM = {
     "dictionary": "from the dictionary",
     "lexicon": "from the lexicon",
     "names": "from the name list",
+    "pinyin": "by romanising",
     "guesses": "from the lexicon's guesses",
     "model": "from the model",
     "copy": "by a copy",

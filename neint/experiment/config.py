@@ -104,6 +104,7 @@ class DemoSettings(_Settings):
 
 class NameModelSettings(_Settings):
     units: Units = "char"
+    plain: bool = False
     training: RecipeChanges = {}
 
 

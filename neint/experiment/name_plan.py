@@ -60,6 +60,7 @@ def plan_name_models(config: Config, graph: Graph, device: Device) -> Plan:
             dev=stored["dev"],
             pair=pair,
             units=settings.units,
+            plain=settings.plain or config.name_model.plain,
             types=settings.types,
             setup=setup,
         )

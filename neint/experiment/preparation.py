@@ -141,6 +141,7 @@ class Preparation:
             lists=[listed, self._lexicon] if listed else [self._lexicon],
             pair=self._pair,
             units=config.name_model.units,
+            plain=config.name_model.plain,
             size=self._size,
             training=config.name_model.training,
             engine=config.ne_engine or config.engine,

@@ -10,7 +10,7 @@ from anyascii import anyascii
 from aligner.corpus import Links
 from aligner.lexicon import sound_alike
 from ne_translator.chinese import is_han, place_stem
-from ne_translator.memory import PART, Entry, Memory
+from ne_translator.memory import PART, Entries, Entry, Memory
 from ne_translator.names import Name, lookup_key
 from ne_translator.ranking import by_rule
 from neint.experiment.pairing import Units, counterparts, pair_sentences
@@ -99,7 +99,7 @@ def remember(corpus: Corpus, links: Links, listed: Sequence[Name], pair: Pair) -
                 for one, other in _with_parts(ours.source, theirs, pair):
                     evidence[one].propose(other, types[lookup_key(theirs)], links=1)
 
-    memory = Memory({}, words, target_words, _letters(evidence, pair))
+    memory = Memory(Entries.of({}), words, target_words, _letters(evidence, pair))
     spotter = Spotter(replace(memory, entries=_entries(evidence, target_words)), pair)
     for source, _ in corpus():
         for span, _ in spotter.shapes(source):
@@ -117,7 +117,7 @@ def remember(corpus: Corpus, links: Links, listed: Sequence[Name], pair: Pair) -
     return replace(memory, entries=_entries(evidence, target_words))
 
 
-def _entries(evidence: dict[str, _Evidence], target_words: Counter[str]) -> dict[str, Entry]:
+def _entries(evidence: dict[str, _Evidence], target_words: Counter[str]) -> Entries:
     """A source that only pads a name, as `President Trump` for Trump, is left with no targets."""
     entries = {source: found.entry(source, target_words) for source, found in evidence.items()}
     finder = NameFinder(source for source, entry in entries.items() if entry.kept >= 3)
@@ -135,7 +135,7 @@ def _entries(evidence: dict[str, _Evidence], target_words: Counter[str]) -> dict
             kept[source] = entry
         elif entry.seen > 1:
             kept[source] = Entry([], None, is_vouched=False, seen=entry.seen, kept=0)
-    return kept
+    return Entries.of(kept)
 
 
 def _with_parts(source: str, target: str, pair: Pair) -> Iterator[tuple[str, str]]:

@@ -129,7 +129,7 @@ class Hybrid(Method):
 
 
 def _entry(name: str, knowledge: Knowledge) -> Entry:
-    return knowledge.spotter.memory.entries.get(lookup_key(name), _UNKNOWN)
+    return knowledge.spotter.memory.entries.get(lookup_key(name)) or _UNKNOWN
 
 
 def _form(span: Span, entry: Entry) -> Form:

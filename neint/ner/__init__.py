@@ -1,5 +1,6 @@
 """Taggers: lines in, sentences with their entities out."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.util import find_spec
@@ -34,6 +35,16 @@ def make_ready(tagger: str) -> None:
             raise UserError(
                 f"The tagger {part} is an extra. In neint's folder: pip install '.[{kind}]'"
             )
+
+
+def import_spacy_alone(tagger: str) -> None:
+    """Spare a process that uses no other tagger the seconds in which spaCy imports torch."""
+    if PIPELINE.fullmatch(tagger) and "torch" not in sys.modules:
+        sys.modules["torch"] = None  # type: ignore[assignment]
+        try:
+            import spacy  # noqa: F401
+        finally:
+            del sys.modules["torch"]
 
 
 @cache

@@ -1,18 +1,26 @@
 """Entities from a spaCy pipeline's recogniser, without the components that it does not need."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import spacy
 from spacy.tokens import Doc
 
 from neint.errors import UserError
-from neint.ner.spacy_network import Network, TokenSpan
 from neint.text.labels import entity_type
 from neint.text.sentence import Sentence, Span
 
+if TYPE_CHECKING:
+    from neint.ner.spacy_network import Network, TokenSpan
+
 _BATCH_LINES = 1000
+_LINES_WORTH_TORCH = 50
+"""Fewer are left to spaCy, which spares the import."""
 
 
 class SpacyTagger:
@@ -29,7 +37,12 @@ class SpacyTagger:
             raise UserError(f"Cannot load the tagger {folder.name}. {error}") from error
         if tokenized:
             self.nlp.tokenizer = self._split_at_spaces
-        self._network = Network(self.nlp) if Network.can_run(self.nlp) else None
+
+    @cached_property
+    def _network(self) -> Network | None:
+        from neint.ner.spacy_network import Network
+
+        return Network(self.nlp) if Network.can_run(self.nlp) else None
 
     def _split_at_spaces(self, line: str) -> Doc:
         return Doc(self.nlp.vocab, *spacy.util.get_words_and_spaces(line.split(), line))
@@ -42,7 +55,7 @@ class SpacyTagger:
                 yield Sentence.tagged(line, _spans(line, doc, found))
 
     def _recognise(self, docs: list[Doc]) -> list[list[TokenSpan]]:
-        if self._network:
+        if len(docs) >= _LINES_WORTH_TORCH and self._network:
             return self._network.recognise(docs)
         return [[(e.start, e.end, e.label_) for e in doc.ents] for doc in self.nlp.pipe(docs)]
 

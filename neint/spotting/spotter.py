@@ -17,7 +17,7 @@ _LEAST_SHARE_KEPT = 0.3
 class Spotter:
     def __init__(self, memory: Memory, pair: Pair) -> None:
         self.memory, self._pair = memory, pair
-        self._finder = NameFinder(key for key, entry in memory.entries.items() if entry.is_sure)
+        self._finder = NameFinder(memory.entries.sure)
 
     def spot(self, sentence: Sentence, given: Sequence[Span] = ()) -> Sentence:
         """The sentence with its names, and the given ones, as entities. Some have no type."""
@@ -54,8 +54,8 @@ class Spotter:
         }
         for place in self._finder.find_all(sentence.text):
             name, edges = sentence.text[place.start : place.stop], (place.start, place.stop)
-            entry, type = self.memory.entries[lookup_key(name)], tagged.get(edges)
-            if entry.kept >= 2 or place_stem(name) == name:
+            entry, type = self.memory.entries.get(lookup_key(name)), tagged.get(edges)
+            if entry and (entry.kept >= 2 or place_stem(name) == name):
                 trust = _trust(entry, len(place), is_tagged=bool(type))
                 if trust and (inside.isdisjoint(edges) or (type and entry.kept >= 5)):
                     yield Claim(Span(*edges, entry.type or type or UNTYPED), trust)

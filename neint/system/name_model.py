@@ -35,6 +35,7 @@ def train_name_model(
     out: StrPath,
     dev: StrPath | None = None,
     units: Units = "char",
+    plain: bool = False,
     types: Sequence[str] = (),
     engine: str = "torch",
     size: SizeName | None = None,
@@ -68,10 +69,12 @@ def train_name_model(
     setup = name_setup(names, size, {"updates": updates} if updates else {}, engine, seed)
     say(f"Training size {size} for {setup.recipe.updates:,} updates on {len(names):,} names.")
 
-    work = sha256(repr((names, held_out, units, setup)).encode()).hexdigest()[:12]
+    work = sha256(repr((names, held_out, units, plain, setup)).encode()).hexdigest()[:12]
     partial = out.resolve().with_name(f"{out.resolve().name}-{work}.partial")
     manifest = NameModelManifest(pair=languages, setup=setup)
-    history = fit_name_model(names, held_out, partial, manifest, compute, units, progress)
+    history = fit_name_model(
+        names, held_out, partial, manifest, compute, progress, units=units, plain=plain
+    )
     if out.exists():
         out.rmdir()
     shutil.move(partial, out)
@@ -111,11 +114,13 @@ def fit_name_model(
     folder: Path,
     manifest: NameModelManifest,
     compute: Compute,
-    units: Units,
     progress: Progress,
+    *,
+    units: Units,
+    plain: bool,
 ) -> list[Validation]:
     engine = manifest.setup.start(compute)
-    history = model.train(names, dev, folder, engine, units=units, progress=progress)
+    history = model.train(names, dev, folder, engine, units=units, plain=plain, progress=progress)
     manifest.save(folder)
     return history
 
@@ -130,7 +135,10 @@ def translate_names(
     encoding: str = "utf-8",
     progress: Progress = no_progress,
 ) -> list[list[Candidate]]:
-    """Each name's candidates, the best first: those in `dictionary`, then the model's."""
+    """Each name's candidates, the best first: those in `dictionary`, then the model's.
+
+    A name may be followed by a tab and its type.
+    """
     pair = NameModelManifest.load(Path(folder)).pair
     entries = (
         read_names(dictionary, pair, encoding=encoding, is_dictionary=True) if dictionary else []
@@ -140,7 +148,8 @@ def translate_names(
         open_name_model(Path(folder), Compute(pick_device(device), count_cores())),
         lambda name: pair.shares_script or pair.needs_spelling(name),
     )
-    asked = [(normalise(name), None) for name in names]
+    columns = (name.partition("\t") for name in names)
+    asked = [(normalise(name), entity_type(label.strip())) for name, _, label in columns]
     return translator.translate(asked, nbest=nbest, progress=progress)
 
 
@@ -161,6 +170,6 @@ def evaluate_name_model(
 def score_name_model(
     opened: model.NameModel, gold: Sequence[Name], progress: Progress
 ) -> metrics.Scores:
-    sources = list(dict.fromkeys(name.source for name in gold))
-    found = opened.candidates(sources, nbest=_RANKED_CANDIDATES, progress=progress)
+    sources = {name.source: name.type for name in reversed(gold)}
+    found = opened.candidates([*sources.items()], nbest=_RANKED_CANDIDATES, progress=progress)
     return metrics.score(gold, dict(zip(sources, found, strict=True)))

@@ -28,13 +28,17 @@ def train_alone(
     dev: Output,
     pair: Pair,
     units: Units,
+    plain: bool,
     types: Sequence[str],
     setup: Setup,
 ) -> None:
     names, held_out = (usable_names(load_names(part / NAMES), types) for part in (train, dev))
     manifest, folder = NameModelManifest(pair=pair, setup=setup), work.folder / NAME_MODEL
     save_training(
-        work, fit_name_model(names, held_out, folder, manifest, work.compute, units, work.progress)
+        work,
+        fit_name_model(
+            names, held_out, folder, manifest, work.compute, work.progress, units=units, plain=plain
+        ),
     )
 
 

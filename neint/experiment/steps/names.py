@@ -9,7 +9,7 @@ from typing import Any
 from aligner.corpus import Links
 from aligner.entities import EntityPair
 from ne_translator import model
-from ne_translator.names import Name, lookup_key
+from ne_translator.names import lookup_key
 from ne_translator.units import Units as NameUnits
 from neint.corpus.lines import read_lines, write_lines
 from neint.corpus.names import load_names, save_names
@@ -114,6 +114,7 @@ def train_names(
     lists: Sequence[Output],
     pair: Pair,
     units: NameUnits,
+    plain: bool,
     size: SizeName,
     training: Mapping[str, Any],
     engine: str,
@@ -121,14 +122,22 @@ def train_names(
 ) -> None:
     """Train the name model. With too few names there is none, and unknown names are copied."""
     listed = chain.from_iterable(load_names(output / NAMES) for output in lists)
-    distinct = dict.fromkeys(Name(name.source, name.target) for name in listed)
+    distinct = {name[:2]: name for name in listed}.values()
     names = [n for n in distinct if model.is_learnable(n) and pair.needs_spelling(n.source)]
     if len({name.source for name in names}) >= model.MIN_NAMES:
         manifest = NameModelManifest(
             pair=pair, setup=name_setup(names, size, training, engine, seed)
         )
         folder = work.folder / NAME_MODEL
-        fit_name_model(*model.hold_out(names), folder, manifest, work.compute, units, work.progress)
+        fit_name_model(
+            *model.hold_out(names),
+            folder,
+            manifest,
+            work.compute,
+            work.progress,
+            units=units,
+            plain=plain,
+        )
 
 
 @step(version=1)

@@ -15,6 +15,8 @@ from ne_translator.chinese import is_han, surname_share
 
 PART = re.compile(r"[^\s·?]+")
 """One of the words of a name."""
+FAMILIAR = 20
+"""Training sentences after which a sentence model writes a name better than a look-up does."""
 _STRANGE_LETTER = -7.0
 """The log odds for a character that no foreign name has."""
 _FOREIGN_SHARE = 0.1
@@ -37,6 +39,10 @@ class Entry(NamedTuple):
     @property
     def is_sure(self) -> bool:
         return self.is_vouched or self.kept >= 2
+
+    @property
+    def is_familiar(self) -> bool:
+        return self.kept >= FAMILIAR
 
     @property
     def share_kept(self) -> float:

@@ -1,11 +1,13 @@
 """The character model: spells a name that no list has.
 
 A plain model reads characters and writes the spelling, as Yan et al.'s does. The full one is also
-told the name's type and its pinyin, and learns each pair three ways. It ranks by all three.
+told the name's type and its pinyin, and writes in both directions. It prefers a spelling that both
+directions find likely, and one that it has seen for another name.
 """
 
 from __future__ import annotations
 
+import json
 import random
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
@@ -22,7 +24,9 @@ MIN_NAMES = 20
 BEAM = 5
 _SHARE_TYPED = 0.8
 """The other examples hide their type, since a user may give none."""
-_WEIGHT_OF_RETURN = 0.3
+_WORTH_OF_SEEN = 3.0
+"""In log probability, summed over both directions."""
+_SEEN = "spellings.json"
 _MISSING = -1.0
 """A spelling that a search did not find scores this much less than its worst."""
 
@@ -33,8 +37,6 @@ class Way(StrEnum):
     FORWARD = "<forward>"
     MIRRORED = "<mirrored>"
     """The spelling from its last letter to its first."""
-    RETURN = "<return>"
-    """From the spelling back to the name."""
 
 
 def is_learnable(name: Name) -> bool:
@@ -69,13 +71,10 @@ def train(
     def examples(
         names: Sequence[Name], spellings: Sequence[Sequence[str]], ways: Sequence[Way]
     ) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
-        for (source, target, type), spelling in zip(names, spellings, strict=True):
+        for (source, _, type), spelling in zip(names, spellings, strict=True):
             source, type = lookup_key(source), type if draw.random() < _SHARE_TYPED else None
             for way in (None,) if plain else ways:
-                if way is Way.RETURN:
-                    yield _source(target, type, way), source
-                else:
-                    yield _source(source, type, way), spelling[:: -1 if way is Way.MIRRORED else 1]
+                yield _source(source, type, way), spelling[:: -1 if way is Way.MIRRORED else 1]
 
     learned = list(examples(names, spellings[: len(names)], list(Way)))
     held_out = examples(dev, spellings[len(names) :], [Way.FORWARD])
@@ -89,6 +88,12 @@ def train(
     task = Task(next(encoded), next(encoded), len(vocabulary))
     history = engine.train(task, folder / "engine", progress)
     vocabulary.save(folder)
+    if not plain:
+        (folder / _SEEN).write_text(
+            json.dumps(
+                sorted({text for name in names for text in (name.target, *name.target.split())})
+            )
+        )
     return history
 
 
@@ -96,6 +101,8 @@ class NameModel:
     def __init__(self, folder: Path, engine: Engine) -> None:
         self._vocabulary = Vocabulary.load(folder)
         self._decoder = engine.load(folder / "engine")
+        self._is_plain = Way.FORWARD not in self._vocabulary
+        self._seen = set() if self._is_plain else set(json.loads((folder / _SEEN).read_bytes()))
 
     def candidates(
         self, names: Sequence[Asked], *, nbest: int = 1, progress: Progress = no_progress
@@ -107,34 +114,32 @@ class NameModel:
         ]
         distinct = [key for key in dict.fromkeys(keys) if 0 < len(key[0]) <= MAX_NAME]
         beam = max(BEAM, nbest)
-        if Way.FORWARD in self._vocabulary:
-            found = self._three_ways(distinct, beam, progress)
-        else:
+        if self._is_plain:
             found = self._search(distinct, None, beam, progress)
+        else:
+            found = self._both_ways(distinct, beam, progress)
         ranked = {
             key: sorted(scores, key=scores.__getitem__, reverse=True)[:nbest]
             for key, scores in zip(distinct, found, strict=True)
         }
         return [ranked.get(key, []) for key in keys]
 
-    def _three_ways(self, names: list[Asked], beam: int, progress: Progress) -> list[Scores]:
-        forward = self._search(names, Way.FORWARD, beam)
-        mirrored = self._search(names, Way.MIRRORED, beam)
-        found = [
-            {text: _score(text, one) + _score(text, other) for text in one | other}
-            for one, other in zip(forward, mirrored, strict=True)
+    def _both_ways(self, names: list[Asked], beam: int, progress: Progress) -> list[Scores]:
+        def search(done: int, way: Way) -> list[Scores]:
+            return self._search(names, way, beam, lambda n, of: progress(done * of + n, 2 * of))
+
+        return [
+            {
+                text: _score(text, one)
+                + _score(text, other)
+                + _WORTH_OF_SEEN * (text in self._seen)
+                for text in one | other
+            }
+            for one, other in zip(search(0, Way.FORWARD), search(1, Way.MIRRORED), strict=True)
         ]
-        spellings = [
-            (text, type) for (_, type), one in zip(names, found, strict=True) for text in one
-        ]
-        returns = iter(self._search(spellings, Way.RETURN, BEAM, progress))
-        for (name, _), scores in zip(names, found, strict=True):
-            for text in scores:
-                scores[text] += _WEIGHT_OF_RETURN * _score(name, next(returns))
-        return found
 
     def _search(
-        self, names: list[Asked], way: Way | None, beam: int, progress: Progress = no_progress
+        self, names: list[Asked], way: Way | None, beam: int, progress: Progress
     ) -> list[Scores]:
         """Each output's log probability. An engine that gives no scores gives their order."""
         sources = Sequences.of(self._vocabulary.encode(_source(*name, way)) for name in names)

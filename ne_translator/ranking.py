@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ne_translator.chinese import romanise, romanise_person
-from ne_translator.memory import PART, Memory
+from anyascii import anyascii
+
+from ne_translator.chinese import is_han, romanise, romanise_person
+from ne_translator.memory import PART, Entry, Memory
 from ne_translator.model import NameModel
 from ne_translator.names import Asked, NameTable, lookup_key
 from ne_translator.translator import Candidate
@@ -55,17 +57,29 @@ class RankingTranslator:
 
     def _parts(self, name: str, type: str | None) -> list[Asked]:
         parts = PART.findall(name)
-        if len(parts) < 2 or self._recall(name, type):
+        if self._recall(name, type):
             return [(name, type)]
-        return [(part, type) for part in parts]
+        return [(word, type) for part in parts for word in self._words(part)]
+
+    def _words(self, name: str) -> Sequence[str]:
+        """Chinese often leaves out the dot between a given name and a family name."""
+        known = self.memory.entries.sure
+        cuts = range(2, len(name) - 1) if is_han(name) and name not in known else ()
+        halves = ((name[:cut], name[cut:]) for cut in cuts)
+        return next((two for two in halves if all(map(self._is_in_corpus, two))), [name])
+
+    def _is_in_corpus(self, name: str) -> bool:
+        entry = self.memory.entries.get(name)
+        return bool(entry and entry.is_sure and entry.kept)
 
     def _recall(self, name: str, type: str | None) -> Candidate | None:
         if ordered := self.dictionary.variants(name, type):
             return Candidate(ordered[0].target, "dictionary")
         entry = self.memory.entries.get(name)
         ruled = by_rule(name, type, self.memory, self.needs_spelling)
-        # A list has few of the people and places whose names are written with these characters.
-        if entry and entry.is_sure and (entry.kept or not ruled or ruled.origin == "copy"):
+        if ruled and entry and _is_outweighed(entry, ruled):
+            return ruled
+        if entry and entry.is_sure:
             return Candidate(entry.targets[0], "lexicon" if entry.kept else "names")
         return ruled
 
@@ -75,3 +89,11 @@ class RankingTranslator:
             name: Candidate(texts[0], "model") if texts else Candidate(name[0], "copy")
             for name, texts in zip(names, found, strict=True)
         }
+
+
+def _is_outweighed(entry: Entry, ruled: Candidate) -> bool:
+    """A list has few of the Chinese people who share a name, and FIFA need not become Fifa."""
+    if ruled.origin == "pinyin":
+        return not entry.kept or (" " not in ruled.text and entry.share_kept < 0.5)
+    first, ruled_letters = "".join(entry.targets[:1]), anyascii(ruled.text).lower()
+    return anyascii(first).lower() == ruled_letters and not entry.is_familiar

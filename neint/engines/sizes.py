@@ -51,7 +51,9 @@ _SMALL = Recipe(
     feed_forward=1024,
     heads=8,
     batch_tokens=9600,
-    learning_rate=2e-3,
+    optimizer="muon",
+    learning_rate=4e-3,
+    weight_decay=0.1,
     dropout=0.25,
     inner_dropout=0.1,
 )
@@ -81,7 +83,14 @@ _NAMES_TINY = _TINY.model_copy(
     update={"decoder_layers": 2, "width": 128, "feed_forward": 384, "heads": 4}
 )
 _NAMES_SMALL = _SMALL.model_copy(
-    update={"decoder_layers": 4, "width": 256, "heads": 4, "batch_tokens": 8192, "dropout": 0.1}
+    update={
+        "decoder_layers": 4,
+        "width": 256,
+        "heads": 4,
+        "batch_tokens": 8192,
+        "dropout": 0.1,
+        "warmup": 0.05,
+    }
 )
 NAME_SIZES: dict[SizeName, Size] = {
     "tiny": Size(_NAMES_TINY, epochs=6, most_updates=4000),

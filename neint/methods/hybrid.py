@@ -11,7 +11,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ne_translator.engine import Factors, Hypothesis, Streams
-from ne_translator.memory import Entry
+from ne_translator.memory import FAMILIAR, Entry
 from ne_translator.names import lookup_key
 from neint.methods.base import Fill, Knowledge, Method, Needs, Prepared, TrainingPair, Translation
 from neint.methods.tags import mask, typed, unmask
@@ -22,8 +22,6 @@ from neint.text.words import is_boundary
 
 _TAGS = tuple(f"NAME{index}" for index in range(1, 17))
 _TYPES = (UNTYPED, *ENTITY_TYPES)
-_FAMILIAR = 20
-"""Training sentences after which the model writes a name better than a look-up does."""
 _DRAWS = 2
 """How often a pair with tags is shown in an epoch, each time with its forms drawn anew."""
 _UNKNOWN = Entry([], None, is_vouched=False, seen=0, kept=0)
@@ -75,7 +73,7 @@ class Hybrid(Method):
                 tags = _number(forms, ids[first:] + ids[:first])
                 written = {places[span]: tag for span, tag in tags.items() if span in places}
                 yield _encode(source, forms, tags, vocabulary), mask(target, written, vocabulary)
-                if not any(entries[span].kept < _FAMILIAR for span in places):
+                if all(entries[span].is_familiar for span in places):
                     break
 
     def mark(self, sentence: Sentence, knowledge: Knowledge) -> Sentence:
@@ -107,7 +105,7 @@ class Hybrid(Method):
         self, nbest: Sequence[Hypothesis], state: Sequence[_Slot], vocabulary: Vocabulary
     ) -> list[Span]:
         missing = _missing(_best(nbest, state, vocabulary), state, vocabulary)
-        return [slot.span for slot in missing if slot.form is Form.MASK]
+        return [slot.span for slot in missing]
 
     def restore(
         self,
@@ -133,14 +131,14 @@ def _entry(name: str, knowledge: Knowledge) -> Entry:
 
 
 def _form(span: Span, entry: Entry) -> Form:
-    if entry.kept >= _FAMILIAR:
+    if entry.is_familiar:
         return Form.LEFT
     return Form.MASK if span.type in ("PER", "LOC") else Form.OFFER
 
 
 def _drawn_form(entry: Entry, is_in_target: bool, draw: random.Random) -> Form:
     """The more familiar a name, the more often it is left for the model to learn."""
-    if draw.random() > max(0.15, 0.9 / (1 + entry.kept / _FAMILIAR)):
+    if draw.random() > max(0.15, 0.9 / (1 + entry.kept / FAMILIAR)):
         return Form.LEFT
     if draw.random() < 0.5:
         return Form.OFFER

@@ -47,7 +47,8 @@ def tagged(sentence: Sentence, pair: Pair, memory: Memory) -> Iterator[Claim]:
 
 def _may_be_edge(word: str, type: str, memory: Memory) -> bool:
     """A title such as Mr is no part of a person's name, since it is translated."""
-    is_title = type == "PER" and memory.source_words.get(word, 0) > _MOST_TIMES_RARE
+    times = memory.source_words.get(word, 0) if type == "PER" else 0
+    is_title = times > _MOST_TIMES_RARE and memory.target_words.get(word, 0) < 0.1 * times
     return word.isalnum() and not word.islower() and (not is_title or _is_name(word, memory))
 
 

@@ -25,7 +25,9 @@ class Spotter:
         claims = list(self._remembered(sentence, words))
         for claim in self.shapes(sentence, words):
             entry = self.memory.entries.get(lookup_key(sentence.name(claim.span)))
-            if entry is None or entry.share_kept >= _LEAST_SHARE_KEPT:  # or the corpus knows better
+            if (
+                entry is None or claim.trust == 1 or entry.share_kept >= _LEAST_SHARE_KEPT
+            ):  # or the corpus knows better
                 claims.append(claim)
         return sentence.with_entities(settle(claims, given))
 
@@ -41,6 +43,7 @@ class Spotter:
         if words := words or self._words(sentence.text):
             yield from unspaced.sounds(sentence, words, self.memory)
             yield from unspaced.chinese(sentence, words, self.memory)
+            yield from unspaced.by_surname(sentence.text, words, self.memory)
         else:
             yield from spaced.tagged(sentence, self._pair, self.memory)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import regex
 
-from ne_translator.chinese import is_han, place_stem
+from ne_translator.chinese import is_han, place_stem, surname_share
 from ne_translator.memory import Memory
 from ne_translator.names import unify_dots
 from neint.spotting.claims import Claim, typed_by_tagger
@@ -19,6 +19,9 @@ _NAME_CLASSES = ("nr", "ns", "nz")
 _FUNCTION_CLASSES = ("c", "p", "u")
 _ROLE_BEFORE = regex.compile(r"(?<=[长员者席理记任师手人官裁授表家演、])")
 _ROLE_AFTER = regex.compile(r"说|表示|称|介绍|认为|告诉|指出|先生|女士|同志|教授|摄|、")
+_TITLE = regex.compile(
+    r"先生|女士|小姐|某|主席|总书记|总理|老师|教授|医生|警官|师傅|阿姨|大爷|奶奶|同学"
+)
 _BREAK = -6.0
 """The fall in a run's log odds that ends it."""
 _LEAST_ODDS, _LEAST_ODDS_IF_TAGGED = 6.0, 1.5
@@ -106,3 +109,17 @@ def chinese(sentence: Sentence, words: Sequence[Word], memory: Memory) -> Iterat
             yield Claim(Span(start, end, "PER"), 0.6 + 0.09 * person)
         elif len(stem) <= 3 and place >= 2:
             yield Claim(Span(start, start + len(stem), "LOC"), 0.8)
+
+
+def by_surname(text: str, words: Sequence[Word], memory: Memory) -> Iterator[Claim]:
+    """A surname before a title, or with a given name where the context calls for a person."""
+    edges = {word.start for word in words} | {len(text)}
+    for start, word, part_of_speech in words:
+        if not surname_share(word[0]):
+            continue
+        if _TITLE.match(text, start + 1) and (len(word) == 1 or part_of_speech.startswith("nr")):
+            yield Claim(Span(start, start + 1, "PER"), 1)
+        elif _ROLE_BEFORE.match(text, start) and len(word) == 1:
+            for end in edges & {start + 2, start + 3}:
+                if _ROLE_AFTER.match(text, end) and memory.is_chinese_person(text[start:end]):
+                    yield Claim(Span(start, end, "PER"), 0.7)

@@ -37,7 +37,9 @@ class Attention(nn.Module):
 
     def split(self, x: Tensor, parts: int) -> tuple[Tensor, ...]:
         """Cut B T parts*D into `parts` tensors of B H T D/H."""
-        return x.unflatten(-1, (parts, self.heads, -1)).permute(2, 0, 3, 1, 4).unbind()
+        # Cut before transposing: the gradients then join up in the layout that `x` has.
+        cut = x.chunk(parts, -1) if parts > 1 else (x,)
+        return tuple(part.unflatten(-1, (self.heads, -1)).transpose(1, 2) for part in cut)
 
     def attend(self, queries: Tensor, memory: KeysValues, mask: Tensor | None) -> Tensor:
         dropout = self.dropout if self.training else 0.0
@@ -152,8 +154,8 @@ class Transformer(nn.Module):
         self.register_buffer("positions", _sinusoids(self.width), persistent=False)
 
     def compile_layers(self) -> None:
-        """Fuse training's small kernels. One compilation serves every layer and batch shape."""
-        self._compiled = {layer: torch.compile(layer, dynamic=True) for layer in self.layers}
+        """Fuse training's small kernels. One compilation serves all the layers of a stack."""
+        self._compiled = {layer: torch.compile(layer) for layer in self.layers}
 
     def _fastest(self, layer: nn.Module) -> Callable[..., Any]:
         return self._compiled.get(layer, layer) if self.training else layer

@@ -16,8 +16,9 @@ from neint.engines.torch.model import KeysValues, Transformer, attention_mask
 from neint.engines.torch.packing import POSITION, SEGMENT, TOKEN, one_to_a_row
 from neint.errors import RunError
 
-_BATCH_TOKENS = 60_000
-"""Source tokens times beams. A `base` model's cache then takes a few gigabytes."""
+_BYTES_A_TOKEN = 300_000
+"""Of the GPU's memory, for each source token in each beam. That leaves a `base` model room."""
+_CPU_BATCH_TOKENS = 60_000
 _KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 """Not cuDNN's, which plans anew for each shape, and so for each step."""
 
@@ -27,6 +28,9 @@ class BeamSearch:
         self._model = model.eval()
         self._shape = shape
         self._outputs = torch.tensor(shape.outputs, device=model.words.device)
+        self._batch_tokens = _CPU_BATCH_TOKENS
+        if model.words.is_cuda:
+            self._batch_tokens = torch.cuda.mem_get_info()[1] // _BYTES_A_TOKEN
 
     @torch.inference_mode()
     @sdpa_kernel(_KERNELS)
@@ -35,7 +39,7 @@ class BeamSearch:
     ) -> list[list[Hypothesis]]:
         limits = self._shape.output_limits(sources)
         found: dict[int, list[Hypothesis]] = {}
-        for chosen in batches_by_length(sources, _BATCH_TOKENS // beam):
+        for chosen in batches_by_length(sources, self._batch_tokens // beam):
             source = torch.from_numpy(one_to_a_row(sources, chosen)).to(self._outputs.device)
             try:
                 found.update(zip(chosen, self._search(source, limits[chosen], beam), strict=True))
@@ -61,19 +65,20 @@ class BeamSearch:
         written = torch.full((len(source) * beam, 1), EOS, device=device)  # B*K, steps + 1
         scores = torch.full((len(source), beam), -torch.inf, device=device)  # B K
         scores[:, 0] = 0  # the beams start out alike, so only one may grow
-        cache = None
+        cache, width = None, min(2 * beam, len(layer))
         for step in range(len(positions)):
             states, cache = model.decode(
                 written[:, -1:], positions[step : step + 1], None, memories, mask, cache
             )
             logits = states[:, 0] @ layer.T  # B*K V
             logits[:, UNK] = -torch.inf
-            totals = logits.log_softmax(-1, dtype=torch.float32) + scores.view(-1, 1)
             # Twice the beam holds K candidates that go on, even if every beam ends here.
+            likeliest, outputs = logits.log_softmax(-1).topk(width, sorted=False)  # B*K 2K
+            totals = likeliest.float() + scores.view(-1, 1)
             scores, best = totals.view(len(sentences), -1).topk(2 * beam)  # B 2K
-            ids = self._outputs[best % len(layer)]
+            ids = self._outputs[outputs.view(len(sentences), -1).gather(1, best)]
             first_rows = torch.arange(0, len(written), beam, device=device)[:, None]
-            parents = first_rows + best // len(layer)
+            parents = first_rows + best // width
 
             at_limit = limits[sentences] == step + 1
             rows, ranks = np.nonzero((ids[:, :beam] == EOS).cpu().numpy() | at_limit[:, None])

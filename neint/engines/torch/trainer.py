@@ -23,7 +23,8 @@ from neint.errors import RunError
 
 CHECKPOINT_SECONDS = 20.0
 """A validation writes a checkpoint only if the last one is this old. On a GPU, six times."""
-_TOKENS_WORTH_COMPILING = 30_000_000
+_UPDATES_WORTH_COMPILING = 15_000
+"""Compiling takes some 15 seconds, and saves a millisecond or more of each update."""
 
 
 class Trainer:
@@ -34,8 +35,7 @@ class Trainer:
         self._model = Transformer(shape).to(device)
         dtype = torch.bfloat16 if has_native_bf16(device) else torch.float32
         self._optimizer = Optimizer(self._model, self._recipe, dtype)
-        tokens = self._recipe.updates * self._recipe.batch_tokens
-        if device == "cuda" and tokens >= _TOKENS_WORTH_COMPILING:
+        if device == "cuda" and self._recipe.updates >= _UPDATES_WORTH_COMPILING:
             self._model.compile_layers()
         self._loss = Loss(self._model, shape)
         self._train = Packer(task.train, self._recipe.batch_tokens)

@@ -19,6 +19,11 @@ def say(message: str) -> None:
     _console.print(message)
 
 
+def warn(message: str) -> None:
+    """For input that is used as it is, but may not be what the user meant."""
+    say(f"Warning: {message}")
+
+
 def clock(seconds: float) -> str:
     return str(timedelta(seconds=round(seconds)))
 

@@ -8,7 +8,8 @@ from openpyxl import Workbook
 from ne_translator.names import Name
 from neint.corpus.checks import check_parallel, survey
 from neint.corpus.demo import write_demo
-from neint.corpus.lines import MAX_LINE, read_lines, write_lines
+from neint.corpus.limits import MAX_LINE
+from neint.corpus.lines import read_lines, write_lines
 from neint.corpus.names import load_names, read_names, save_names
 from neint.errors import UserError
 from neint.text.languages import Pair

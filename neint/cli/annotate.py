@@ -35,11 +35,11 @@ def annotate(
     Factors come as three tab-separated columns: tokens, classes and IOB tags. With -o FILE they go
     to FILE, FILE.class and FILE.iob, which Sockeye takes as they are.
     """
-    from neint.corpus.lines import STANDARD_STREAM, read_lines, write_lines
+    from neint.corpus.lines import STANDARD_STREAM, load_lines, write_lines
     from neint.progress import bar
 
     with bar("tag") as progress:
-        found = neint.annotate(read_lines(input, encoding), **flags, progress=progress)
+        found = neint.annotate(load_lines(input, encoding), **flags, progress=progress)
     if format != "factors":
         write_lines(output, (getattr(one, format)() for one in found))
     elif output == STANDARD_STREAM:

@@ -1,4 +1,3 @@
-import json
 from typing import Any
 
 import click
@@ -22,20 +21,24 @@ def translate(
 ) -> None:
     """Translate raw text, line by line, with a folder from a run's models/."""
     from neint.corpus.checks import check_language, survey
-    from neint.corpus.lines import read_lines, write_lines
+    from neint.corpus.lines import as_json_line, load_lines, write_lines
     from neint.progress import bar
 
     translator = neint.Translator.load(model, **flags)
-    lines = list(read_lines(input, flags["encoding"]))
+    lines = load_lines(input, flags["encoding"])
     check_language(survey("The input", lines), translator.pair.source)
     with bar("translate") as progress:
         translations = translator.explain(lines, beam=beam, progress=progress)
     write_lines(output, (translation.text for translation in translations))
     if explain:
-        write_lines(explain, map(_trace, lines, translations))
+        write_lines(explain, map(as_json_line, map(_trace, lines, translations)))
 
 
-def _trace(source: str, translation: Any) -> str:
+def _trace(source: str, translation: Any) -> dict[str, Any]:
     tags = [tag._asdict() for tag in translation.tags]
-    record = {"source": source, "translation": translation.text, "tags": tags}
-    return json.dumps(record | {"invented": translation.invented}, ensure_ascii=False)
+    return {
+        "source": source,
+        "translation": translation.text,
+        "tags": tags,
+        "invented": translation.invented,
+    }

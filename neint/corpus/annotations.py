@@ -1,6 +1,5 @@
 """Text with its entities marked: neint's JSON Lines, or CoNLL-style columns of any common kind."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,16 +9,15 @@ from typing import NamedTuple
 from pydantic import BaseModel, ValidationError
 
 from neint.corpus.entity_mt import has_key
-from neint.corpus.lines import StrPath, read_lines
+from neint.corpus.lines import StrPath, as_json_line, load_lines, read_lines
 from neint.corpus.tables import unquoted
 from neint.errors import UserError
+from neint.progress import warn
 from neint.text.labels import entity_type, spans_from_tags
 from neint.text.sentence import Sentence, Span
 from neint.text.words import join_words
 
 _TAG = re.compile(r"O|([BIELSUM])[-_](\w[\w.-]*)")
-_LINE_BREAKS = {ord(char): f"\\u{ord(char):04x}" for char in "\x85\u2028\u2029"}
-"""JSON allows these raw, but some readers end a line at them."""
 _WORD_HEADS = {"word", "words", "token", "tokens", "form"}
 
 
@@ -32,10 +30,16 @@ def read_annotations(
     path: StrPath, separator: str = " ", encoding: str = "utf-8"
 ) -> list[Sentence]:
     """`separator` goes between the tokens of a file of columns."""
-    lines = list(read_lines(path, encoding))
+    lines = load_lines(path, encoding)
     if has_key(lines, "entities"):
-        return [_from_json(path, n, line) for n, line in enumerate(lines, 1) if line.strip()]
-    return list(parse_columns(path, lines, separator))
+        found = [_from_json(path, n, line) for n, line in enumerate(lines, 1) if line.strip()]
+    else:
+        found = list(parse_columns(path, lines, separator))
+    if not any(sentence.entities for sentence in found):
+        labels = sorted({span.type for sentence in found for span in sentence.others})
+        if labels:
+            warn(f"{path} marks no PER, LOC or ORG, only {', '.join(labels[:10])}.")
+    return found
 
 
 def is_json_lines(path: StrPath, encoding: str = "utf-8") -> bool:
@@ -44,8 +48,7 @@ def is_json_lines(path: StrPath, encoding: str = "utf-8") -> bool:
 
 def json_line(sentence: Sentence) -> str:
     entities = [entity._asdict() for entity in sentence.entities]
-    line = json.dumps({"text": sentence.text, "entities": entities}, ensure_ascii=False)
-    return line.translate(_LINE_BREAKS)
+    return as_json_line({"text": sentence.text, "entities": entities})
 
 
 def _from_json(path: StrPath, number: int, line: str) -> Sentence:

@@ -5,10 +5,13 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from neint.errors import UserError
+from neint.progress import warn
 from neint.text.languages import Pair, is_written_in, language_name
+from neint.text.words import WORD
 
 _SAMPLE = 500
 _ENOUGH_TO_JUDGE = 10
+_WORDS_OF_A_SENTENCE = 5
 
 
 class Survey(NamedTuple):
@@ -59,6 +62,23 @@ def check_parallel(source: Survey, target: Survey, pair: Pair) -> None:
     if not source.lines:
         raise UserError(f"{source.name} and {target.name} are empty.")
     check_direction(source, target, pair)
+    check_sentences(source, pair.source)
+    check_sentences(target, pair.target)
+
+
+def check_sentences(text: Survey, language: str) -> None:
+    """For text that scores rest on. Close languages are hard to tell apart, so that only warns."""
+    check_language(text, language)
+    if text.lines >= _ENOUGH_TO_JUDGE and not any(map(str.isalpha, "".join(text.sample))):
+        raise UserError(
+            f"{text.name} has no words, only blank lines or numbers. If it is a column of a table, "
+            "name the columns in a header such as source<TAB>target."
+        )
+    if (found := _identify(text)) not in (None, language) and language in _identifiable():
+        warn(
+            f"{text.name} reads as {language_name(found or '')}, not {language_name(language)}. "
+            "Check the language and the order of the files."
+        )
 
 
 def check_direction(source: Survey, target: Survey, pair: Pair) -> None:
@@ -83,12 +103,21 @@ def _looks_swapped(source: Survey, target: Survey, pair: Pair) -> bool:
     if not pair.shares_script:
         as_given = _in_script(source, pair.source) and _in_script(target, pair.target)
         return not as_given and _in_script(source, pair.target) and _in_script(target, pair.source)
-    if any(
-        sum(line.count(" ") > 3 for line in side.sample) < _ENOUGH_TO_JUDGE
-        for side in (source, target)
-    ):
-        return False  # names and phrases do not give their language away
+    return (_identify(target), _identify(source)) == pair
+
+
+def _identify(text: Survey) -> str | None:
+    sentences = [
+        line for line in text.sample if len(WORD.findall(line[:200])) >= _WORDS_OF_A_SENTENCE
+    ]
+    if len(sentences) < _ENOUGH_TO_JUDGE:
+        return None  # names and phrases do not give their language away
     from py3langid import classify
 
-    found = [classify("\n".join(side.sample)[:20_000])[0] for side in (target, source)]
-    return found == list(pair)
+    return classify("\n".join(sentences)[:20_000])[0]
+
+
+def _identifiable() -> list[str]:
+    from py3langid import rank
+
+    return [language for language, _ in rank("")]

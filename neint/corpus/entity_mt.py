@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from neint.errors import UserError
+from neint.progress import warn
 
 _ID = re.compile(r"Q\d+_\d")
 
@@ -46,6 +47,11 @@ class EntityTestSet(NamedTuple):
             found = {one.id: one.prediction or "" for one in _records(name, lines, Prediction)}
             if found.keys().isdisjoint(self.ids_by_line):
                 raise UserError(f"No id in {name} is among the reference's.")
+            if missing := sum(reference.id not in found for reference in self.references):
+                warn(
+                    f"{name} has no prediction for {missing:,} of the {len(self.references):,} "
+                    "references. Each counts as wrong."
+                )
         elif len(lines) == len(self.ids_by_line):
             found = dict(zip(self.ids_by_line, lines, strict=True))
         else:

@@ -1,6 +1,7 @@
-"""Text files. A line ends at a line feed and nowhere else."""
+"""Text files. A line ends at a line feed, and at nothing else in a file that has any."""
 
 import codecs
+import json
 import lzma
 import sys
 import zlib
@@ -13,48 +14,90 @@ from pathlib import Path
 import webencodings
 from xopen import xopen
 
+from neint.corpus.limits import CORPUS, MAX_LINE, TEXT, Limit, check_expansion, line_too_long
 from neint.errors import UserError
 
 StrPath = str | PathLike[str]
 STANDARD_STREAM = "-"
-MAX_LINE = 100_000
-"""Characters. A longer line is no sentence or paragraph, and is refused."""
+_CHUNK = 1 << 20
+_LINE_BREAKS = {ord(char): f"\\u{ord(char):04x}" for char in "\x85\u2028\u2029"}
+"""JSON allows these raw, but some readers end a line at them."""
 
 
-def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
-    """Stream the lines of a file, which may be compressed, or of standard input for `-`."""
-    name = "standard input" if path == STANDARD_STREAM else str(path)
-    count, unfinished = 0, ""
+def read_lines(path: StrPath, encoding: str = "utf-8", limit: Limit = CORPUS) -> Iterator[str]:
+    """Stream the lines of a user's file, which may be compressed, or of standard input for `-`."""
+    name, count, unfinished, end = _name(path), 0, "", ""
     try:
-        for text in _decode(path, encoding):
-            lines = (unfinished + text).split("\n")
+        for text in webencodings.iter_decode(read_bytes(path, limit), _codec(encoding), "strict")[
+            0
+        ]:
+            end = end or _line_end(text)
+            lines = (text := unfinished + text).split(end)
             if "\0" in text or max(map(len, lines)) > MAX_LINE:
                 raise _not_text(name, lines, count)
             unfinished = lines.pop()
-            count += len(lines)
-            yield from map(_clean, lines)
+            limit.check(name, lines=(count := count + len(lines)))
+            yield from map(_clean, lines) if "\r" in text or "\ufeff" in text else lines
     except UnicodeDecodeError as error:
         line = count + 1 + error.object[: error.start].count(b"\n")
         raise UserError(
-            f"{name}, line {line}: this is not {error.encoding} text. If it is text, name its "
-            "encoding with --encoding, such as gbk or latin-1."
+            f"{name}, line {line}: this is not {error.encoding} text. Unless the file is binary, "
+            "name its encoding with --encoding, such as gbk or cp1252."
         ) from error
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise UserError(f"Cannot read {name}: {reason}.") from error
+    except UnicodeError as error:
+        raise UserError(f"Cannot read {name} with --encoding {encoding}: {error}.") from error
     if unfinished:
         yield _clean(unfinished)
 
 
-def _decode(path: StrPath, encoding: str) -> Iterator[str]:
+def load_lines(path: StrPath, encoding: str = "utf-8", limit: Limit = TEXT) -> list[str]:
+    """All the lines of a user's file, which must be small enough to hold."""
+    return list(read_lines(path, encoding, limit))
+
+
+def stored_lines(path: Path) -> Iterator[str]:
+    """Stream exactly the lines that `write_lines` stored, however long."""
+    with path.open(encoding="utf-8", newline="\n") as file:
+        yield from (line.removesuffix("\n") for line in file)
+
+
+def read_bytes(path: StrPath, limit: Limit) -> Iterator[bytes]:
+    """A user's file in chunks, unpacked if it is compressed."""
+    name, size = _name(path), 0
     try:
-        codec = webencodings.Encoding(encoding, codecs.lookup(encoding))
-    except LookupError as error:
-        raise UserError(f"Unknown encoding '{encoding}'. Try utf-8, gbk or latin-1.") from error
-    is_stdin = path == STANDARD_STREAM
-    with nullcontext(sys.stdin.buffer) if is_stdin else xopen(path, "rb", threads=0) as file:
-        chunks = iter(partial(file.read, 1 << 20), b"")
-        yield from webencodings.iter_decode(chunks, codec, errors="strict")[0]
+        with (
+            nullcontext(sys.stdin.buffer)
+            if path == STANDARD_STREAM
+            else Path(path).open("rb") as raw
+        ):
+            if is_file := path != STANDARD_STREAM and raw.seekable():
+                limit.check(name, size=Path(path).stat().st_size)
+            unpacked = xopen(raw, "rb", threads=0)
+            for chunk in iter(partial(unpacked.read, _CHUNK), b""):
+                limit.check(name, size=(size := size + len(chunk)))
+                if is_file and unpacked is not raw:
+                    check_expansion(name, raw.tell(), size)
+                yield chunk
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise UserError(f"Cannot read {name}: {reason}.") from error
+
+
+def _name(path: StrPath) -> str:
+    return "standard input" if path == STANDARD_STREAM else str(path)
+
+
+def _codec(encoding: str) -> webencodings.Encoding:
+    try:
+        "a".encode(encoding)  # unlike `lookup`, this knows that hex and rot13 are not for text
+    except (LookupError, UnicodeError) as error:
+        raise UserError(f"Unknown encoding '{encoding}'. Try utf-8, gbk or cp1252.") from error
+    return webencodings.Encoding(encoding, codecs.lookup(encoding))
+
+
+def _line_end(start: str) -> str:
+    """Excel for the Mac ends lines with a carriage return. A stray one or two end nothing."""
+    return "\r" if "\n" not in start and (start.count("\r") > 2 or start.endswith("\r")) else "\n"
 
 
 def _clean(line: str) -> str:
@@ -72,7 +115,12 @@ def _not_text(name: str, lines: list[str], before: int) -> UserError:
             f"{name}, line {number}: a NUL character. The file is binary, or is UTF-16 without a "
             "byte order mark and needs --encoding utf-16-le."
         )
-    return UserError(f"{name}, line {number}: longer than the limit of {MAX_LINE:,} characters.")
+    return line_too_long(f"{name}, line {number}")
+
+
+def as_json_line(value: object) -> str:
+    """Readable JSON that is one line to any reader."""
+    return json.dumps(value, ensure_ascii=False).translate(_LINE_BREAKS)
 
 
 def write_lines(path: StrPath, lines: Iterable[str]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from aligner.pharaoh import Gold, parse_links
-from neint.corpus.lines import StrPath, read_lines
+from neint.corpus.lines import StrPath, load_lines
 from neint.errors import UserError
 
 
@@ -17,6 +17,6 @@ def parse_lines(name: object, lines: Iterable[str]) -> Iterator[Gold]:
 
 def read_gold(path: StrPath, encoding: str = "utf-8") -> list[Gold]:
     """Gold links, counted from 0. A file with no 0 anywhere counts from 1, as most gold sets do."""
-    gold = list(parse_lines(path, read_lines(path, encoding)))
+    gold = list(parse_lines(path, load_lines(path, encoding)))
     base = min((min(link) for line in gold for link in line.possible), default=0) > 0
     return [Gold(*({(i - base, j - base) for i, j in links} for links in line)) for line in gold]

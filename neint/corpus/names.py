@@ -1,70 +1,100 @@
-"""Name lists and dictionaries, as people save them."""
+"""Name lists and dictionaries, as people save them.
 
-from collections.abc import Iterable, Sequence
-from itertools import compress
+A list may have millions of rows, so the work is done a column at a time.
+"""
+
+import gc
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from itertools import compress, islice
 from pathlib import Path
 from typing import NamedTuple
-
-from babel import Locale
 
 from ne_translator.names import Name, normalise
 from neint.corpus.cedict import cedict_names, is_cedict
 from neint.corpus.checks import check_direction, survey
-from neint.corpus.lines import StrPath, read_lines, write_lines
+from neint.corpus.headers import ROWS_ABOVE_HEADER, Columns, find_header
+from neint.corpus.limits import NAME_LIST
+from neint.corpus.lines import StrPath, load_lines, stored_lines, write_lines
 from neint.corpus.tables import (
-    Row,
-    delimited_rows,
+    MOST_COLUMNS,
+    Table,
+    delimited,
     guarded,
     quoted,
-    spreadsheet_rows,
+    spreadsheet,
     unguarded,
     unquoted,
 )
 from neint.errors import UserError
+from neint.progress import warn
 from neint.text.labels import entity_type
 from neint.text.languages import Pair
 
-_SOURCE_HEADS = {"source", "src", "name", "term", "original", "from", "entity", "原文", "名称"}
-_TARGET_HEADS = {"target", "tgt", "trg", "translation", "to", "译文", "译名"}
-_TYPE_HEADS = {"type", "label", "class", "category", "tag", "kind", "typ", "类型", "类别"}
-_FILLER = {"name", "names", "text", "term", "entity", "language", "simplified", "traditional"}
 _OTHER_CLASSES = {"misc", "other", "o", "product", "event", "fac", "norp", "work_of_art", "-"}
-_ROWS_ABOVE_HEADER = 10
+_FAILED_FORMULAS = {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#ERROR!", "#NV"}
+_OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
+_REMARKS = ("# ", "```")
+_SAMPLE = 1000
+_CELLS_AT_ONCE = 1000
 
 
-class Columns(NamedTuple):
-    source: int = 0
-    target: int = 1
-    type: int | None = 2
-    named: bool = False
+class _Entries(NamedTuple):
+    """A table's columns, without its title, header and blank rows."""
+
+    lines: list[int]
+    sources: list[str]
+    targets: list[str]
+    labels: list[str]
+    has_header: bool
 
 
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """Rows hold no cycles, and looking for some among millions takes longer than reading them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collector()
 def read_names(
     path: StrPath, pair: Pair, *, encoding: str = "utf-8", is_dictionary: bool = False
 ) -> list[Name]:
     """Read a name list. In a dictionary, a row with no target means "do not translate"."""
-    if Path(path).suffix.lower() == ".xlsx":
-        rows = spreadsheet_rows(path)
-    elif is_cedict(lines := list(read_lines(path, encoding))):
+    suffix = Path(path).suffix.lower()
+    if suffix in _OTHER_SPREADSHEETS:
+        raise UserError(f"neint does not read {suffix} files. Save {path} as .xlsx or .csv.")
+    if suffix in (".xlsx", ".xlsm"):
+        table = spreadsheet(path)
+    elif is_cedict(lines := load_lines(path, encoding, NAME_LIST)):
         return _from_cedict(path, lines, pair)
     else:
-        rows = delimited_rows(path, lines)
-    rows = [Row(line, cells) for line, raw in rows if any(cells := list(map(normalise, raw)))]
-    columns, rows = _find_header(_without_empty_columns(rows), pair)
-    if not columns.named and not is_dictionary:
-        rows = _without_title(rows)
-    names = [_name(path, row, columns, is_dictionary) for row in rows]
-    if not names:
-        raise UserError(f"{path} holds no names.")
-    if len(names) > 1 and all(entity_type(name.target) for name in names[1:]):
-        raise UserError(f"The second column of {path} holds types, where the targets should be.")
-    translated = [name for name in names if name.source != name.target]
+        table = delimited(path, lines)
+    entries = _entries(path, table, pair, is_dictionary)
+    _check_cells(path, entries, is_dictionary)
+    sources, targets = (
+        [unguarded(cell) if "'" in cell else cell for cell in column] for column in entries[1:3]
+    )
+    if "" in targets:
+        targets = [target or source for source, target in zip(sources, targets, strict=True)]
+    names = _names(sources, targets, _types(path, entries))
+    sample = [name for name in names[:: len(names) // _SAMPLE + 1] if name.source != name.target]
     check_direction(
-        survey(f"the first column of {path}", (name.source for name in translated)),
-        survey(f"the second column of {path}", (name.target for name in translated)),
+        survey(f"the first column of {path}", (name.source for name in sample)),
+        survey(f"the second column of {path}", (name.target for name in sample)),
         pair,
     )
     return names
+
+
+def _names(*columns: Iterable[str | None]) -> list[Name]:
+    return list(map(partial(tuple.__new__, Name), zip(*columns, strict=True)))
 
 
 def _from_cedict(path: StrPath, lines: list[str], pair: Pair) -> list[Name]:
@@ -74,88 +104,109 @@ def _from_cedict(path: StrPath, lines: list[str], pair: Pair) -> list[Name]:
     return list(names if pair.source == "zh" else (Name(en, zh, type) for zh, en, type in names))
 
 
-def _without_empty_columns(rows: list[Row]) -> list[Row]:
+def _entries(path: StrPath, table: Table, pair: Pair, is_dictionary: bool) -> _Entries:
+    kept = [
+        bool(text := "".join(row).strip()) and not text.startswith(_REMARKS) for row in table.rows
+    ]
+    rows, lines = list(compress(table.rows, kept)), list(compress(range(1, len(kept) + 1), kept))
+    used = _used_columns(rows)
+    first_rows = [_column(rows[:ROWS_ABOVE_HEADER], at) for at in used]
+    header = find_header(path, zip(*first_rows, strict=True), pair)
+    columns = header.columns if header else Columns()
+    if header:
+        heading, rows, lines = rows[header.row], rows[header.row + 1 :], lines[header.row + 1 :]
+        if table.separator in (",", ";"):
+            _check_width(path, rows, lines, len(heading))
+        if heading in rows:  # joined files
+            kept = [row != heading for row in rows]
+            rows, lines = list(compress(rows, kept)), list(compress(lines, kept))
+    sources, targets, labels = (
+        _column(rows, used[at]) if at is not None and at < len(used) else [""] * len(rows)
+        for at in columns
+    )
+    title = 0
+    if not header and not is_dictionary:
+        title = next(
+            (at for at, rest in enumerate(zip(targets, labels, strict=True)) if any(rest)), 0
+        )
+        title = title if title < ROWS_ABOVE_HEADER else 0
+    return _Entries(lines[title:], sources[title:], targets[title:], labels[title:], bool(header))
+
+
+def _used_columns(rows: list[list[str]]) -> list[int]:
     """An empty second column stays if types follow it: it is a dictionary's "do not translate"."""
-    width = max((len(row.cells) for row in rows), default=0)
-    firsts = [next((c[n] for _, c in rows if n < len(c) and c[n]), "") for n in range(width)]
-    if all(firsts) or (firsts[0] and not firsts[1] and entity_type("".join(firsts[2:3]))):
-        return rows
-    return [Row(line, list(compress(cells, firsts))) for line, cells in rows]
+    firsts = [
+        next(filter(None, (row[at].strip() for row in rows if at < len(row))), "")
+        for at in range(min(max(map(len, rows), default=0), MOST_COLUMNS))
+    ]
+    stays = len(firsts) > 2 and firsts[0] and entity_type(firsts[2])
+    return [at for at, first in enumerate(firsts) if first or (at == 1 and stays)]
 
 
-def _find_header(rows: list[Row], pair: Pair) -> tuple[Columns, list[Row]]:
-    """The columns, and the rows under the header if there is one."""
-    for index, row in enumerate(rows[:_ROWS_ABOVE_HEADER]):
-        if columns := find_columns(row.cells, pair):
-            return columns, rows[index + 1 :]
-    return Columns(), rows
+def _column(rows: list[list[str]], at: int) -> list[str]:
+    """Its cells are normalised many at once, joined by a character that none can hold."""
+    cells = [row[at] if at < len(row) else "" for row in rows]
+    for start in range(0, len(cells), _CELLS_AT_ONCE):
+        some = slice(start, start + _CELLS_AT_ONCE)
+        joined = normalise("\0".join(cells[some]))
+        cells[some] = joined.replace(" \0", "\0").replace("\0 ", "\0").split("\0")
+    return cells
 
 
-def find_columns(cells: Sequence[str], pair: Pair) -> Columns | None:
-    """What a row says of the columns, if it is a header."""
-    heads = list(map(_head, cells))
-    source, target, type = (
-        next((column for column, head in enumerate(heads) if head in known), None)
-        for known in (
-            _SOURCE_HEADS | _language_heads(pair.source, pair),
-            _TARGET_HEADS | _language_heads(pair.target, pair),
-            _TYPE_HEADS,
-        )
-    )
-    if source is not None and target is not None and source != target:
-        return Columns(source, target, type, named=True)
-    return Columns(named=True) if type == 2 else None
+def _check_width(path: StrPath, rows: list[list[str]], lines: list[int], width: int) -> None:
+    for line, row in zip(lines, rows, strict=True):
+        if len(row) > width and "".join(row[width:]).strip():
+            raise UserError(
+                f"{path}, line {line}: {len(row)} cells under a header of {width}. "
+                "Put a name that holds the separator in quotes."
+            )
 
 
-def _language_heads(language: str, pair: Pair) -> set[str]:
-    names = (Locale.parse(reader).languages.get(language, language) for reader in ("en", *pair))
-    return {language, *(name.lower() for name in names), *(["英文"] if language == "en" else [])}
+def _check_cells(path: StrPath, entries: _Entries, is_dictionary: bool) -> None:
+    lines, sources, targets, *_ = entries
+    if not lines:
+        raise UserError(f"{path} holds no names.")
+    for side, cells in (("source", sources), ("target", targets)):
+        wrong = _FAILED_FORMULAS | (set() if side == "target" and is_dictionary else {""})
+        if not wrong.isdisjoint(cells):
+            line, cell = next(row for row in zip(lines, cells, strict=True) if row[1] in wrong)
+            fault = f"the spreadsheet error {cell}" if cell else "missing"
+            raise UserError(f"{path}, line {line}: the {side} is {fault}.")
+    if len(targets) > 1 and all(map(entity_type, islice(targets, 1, None))):
+        raise UserError(f"The second column of {path} holds types, where the targets should be.")
 
 
-def _head(cell: str) -> str:
-    """The telling word of a heading: `Source name`, `zh-CN` and `English (US)` each have one."""
-    words = "".join(char if char.isalnum() else " " for char in cell.lower()).split()
-    telling = [word for word in words if word not in _FILLER] or words
-    is_one_word = len(telling) == 1 or (len(telling) == 2 and len(telling[1]) == 2)
-    return telling[0] if is_one_word else ""
-
-
-def _without_title(rows: list[Row]) -> list[Row]:
-    first = next((index for index, row in enumerate(rows) if any(row.cells[1:])), 0)
-    return rows[first:]
-
-
-def _name(path: StrPath, row: Row, columns: Columns, is_dictionary: bool) -> Name:
-    source, target, label = (
-        row.cells[column] if column is not None and column < len(row.cells) else ""
-        for column in columns[:3]
-    )
-    type = entity_type(label)
-    if not source or not (target or is_dictionary):
-        raise UserError(
-            f"{path}, line {row.line}: the {'target' if source else 'source'} is missing."
-        )
-    if label and not (type or columns.named or label.isdigit() or label.lower() in _OTHER_CLASSES):
-        raise UserError(
-            f"{path}, line {row.line}: '{label}' is not a type such as PER, LOC or ORG. Put a name "
-            "that holds the separator in quotes, or name the columns in a header."
-        )
-    return Name(unguarded(source), unguarded(target or source), type)
+def _types(path: StrPath, entries: _Entries) -> Iterator[str | None]:
+    types = {label: entity_type(label) for label in dict.fromkeys(entries.labels)}
+    for label, type in types.items():
+        if label and not (type or label.isdigit() or label.lower() in _OTHER_CLASSES):
+            line = entries.lines[entries.labels.index(label)]
+            fault = f"{path}, line {line}: '{label}' is not a type such as PER, LOC or ORG."
+            if not entries.has_header:
+                raise UserError(
+                    f"{fault} Put a name that holds the separator in quotes, or name the columns "
+                    "in a header such as source,target,type."
+                )
+            warn(f"{fault} Such rows are read as having none.")
+            break
+    return map(types.__getitem__, entries.labels)
 
 
 def name_lines(names: Iterable[Sequence[object]]) -> Iterable[str]:
     """Tab-separated source, target and type, then any further columns."""
-    return ("\t".join(quoted(guarded(str(cell or ""))) for cell in name) for name in names)
+    return ("\t".join([quoted(guarded(str(cell or ""))) for cell in name]) for name in names)
 
 
 def save_names(path: StrPath, names: Iterable[Sequence[object]]) -> None:
     write_lines(path, name_lines(names))
 
 
+@_without_collector()
 def load_names(path: Path) -> list[Name]:
     """Read back what `save_names` wrote."""
-    rows = (line.split("\t") for line in read_lines(path))
-    return [
-        Name(unguarded(unquoted(source)), unguarded(unquoted(target)), type or None)
-        for source, target, type, *_ in rows
-    ]
+    rows = [line.split("\t") for line in stored_lines(path)]
+    sources, targets = (
+        [unguarded(unquoted(cell)) if (cell := row[at])[:1] in "'\"" else cell for row in rows]
+        for at in range(2)
+    )
+    return _names(sources, targets, [row[2] or None for row in rows])

@@ -1,57 +1,138 @@
 """Rows of cells from a spreadsheet, or from text separated by tabs, semicolons or commas."""
 
 import csv
+import re
+import warnings
+import zlib
 from collections.abc import Iterator
-from typing import NamedTuple
-from zipfile import BadZipFile
+from pathlib import Path
+from typing import Any, NamedTuple
+from zipfile import BadZipFile, ZipFile
 
+from neint.corpus.limits import MAX_LINE, NAME_LIST, check_expansion, line_too_long
 from neint.corpus.lines import StrPath
 from neint.errors import UserError
+from neint.progress import warn
 
+MOST_COLUMNS = 100
+"""Any beyond are not looked at."""
+_ROWS_OF_A_SHEET = 1_048_576
 _FORMULA = ("=", "+", "-", "@")
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[;,\t]*')
+"""How Excel is told the separator."""
 
 
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
+class Table(NamedTuple):
+    rows: list[list[str]]
+    """One for each line, blank or not."""
+    separator: str | None = None
 
 
-def spreadsheet_rows(path: StrPath) -> list[Row]:
-    """The first sheet of an `.xlsx` file."""
+def spreadsheet(path: StrPath) -> Table:
+    """Of an `.xlsx` file's visible sheets, the first with two columns, or else with any."""
     from openpyxl import load_workbook
 
     try:
-        sheet = load_workbook(path, data_only=True).worksheets[0]
-    except (OSError, BadZipFile, KeyError) as error:
-        raise UserError(f"Cannot read {path} as a spreadsheet: {error}.") from error
-    return [
-        Row(line, ["" if value is None else str(value) for value in values])
-        for line, values in enumerate(sheet.iter_rows(values_only=True), 1)
+        with ZipFile(path) as archive:
+            size = sum(part.file_size for part in archive.infolist())
+        NAME_LIST.check(path, size=size)
+        check_expansion(path, Path(path).stat().st_size, size)
+        # openpyxl warns of styles and other things that it skips.
+        with Path(path).open("rb") as file, warnings.catch_warnings(action="ignore"):
+            book = load_workbook(file, read_only=True, data_only=True)
+            sheets = {
+                sheet.title: list(_sheet_rows(path, sheet))
+                for sheet in book.worksheets
+                if sheet.sheet_state == "visible"
+            }
+    except (
+        OSError,
+        BadZipFile,
+        zlib.error,
+        LookupError,
+        SyntaxError,
+        TypeError,
+        ValueError,
+    ) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise UserError(f"Cannot read {path} as a spreadsheet: {reason}.") from error
+    filled = [title for title, rows in sheets.items() if any(rows)]
+    if not filled:
+        return Table([])
+    wide = (title for title in filled if any(sum(map(bool, row)) > 1 for row in sheets[title]))
+    chosen = next(wide, filled[0])
+    if others := [title for title in filled if title != chosen]:
+        warn(f"Of {path}, only the sheet '{chosen}' is read, and not: {', '.join(others)}.")
+    return Table(sheets[chosen])
+
+
+def _sheet_rows(path: StrPath, sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # some programs write wrong ones
+    for line, values in enumerate(sheet.iter_rows(max_col=MOST_COLUMNS, values_only=True), 1):
+        if line > _ROWS_OF_A_SHEET:
+            raise UserError(f"{path} is over the limit of {_ROWS_OF_A_SHEET:,} rows for a sheet.")
+        cells: list[str] = []
+        unread = len(values) - values.count(None)
+        while unread:
+            unread -= (value := values[len(cells)]) is not None
+            cells.append("" if value is None else str(value))
+        if sum(map(len, cells)) > MAX_LINE:
+            raise line_too_long(f"{path}, line {line}")
+        yield cells
+
+
+def delimited(path: StrPath, lines: list[str]) -> Table:
+    if lines and (told := _SEPARATOR_LINE.fullmatch(lines[0])) and told[1] in ";,|\t":
+        separator, lines = told[1], ["", *lines[1:]]
+    else:
+        separator = _separator(path, lines)
+    rows = [
+        _quoted_cells(path, number, line, separator) if '"' in line else line.split(separator)
+        for number, line in enumerate(lines, 1)
     ]
+    return Table(rows, separator)
 
 
-def delimited_rows(name: StrPath, lines: list[str]) -> list[Row]:
-    """Split on the separator that the most lines have. A tab anywhere between cells settles it."""
-    if len(lines) == 1:  # Excel for the Mac ends rows with a carriage return alone
-        lines = lines[0].split("\r")
-    if any("\t" in line.strip() for line in lines):
-        return list(_tabbed_rows(name, lines))
-    separator = max(";,", key=lambda mark: sum(mark in line for line in lines))
-    return list(_csv_rows(name, lines, separator))
-
-
-def _tabbed_rows(name: StrPath, lines: list[str]) -> Iterator[Row]:
+def _separator(path: StrPath, lines: list[str]) -> str:
+    """The one that the most lines have. Where a name's own comma could pass for it, none."""
+    tabbed = [line for line in lines if "\t" in line and "\t" in line.strip()]
+    if 2 * len(tabbed) > len(lines):
+        return "\t"
+    counts = {mark: sum(mark in line for line in lines) for mark in ";,"}
+    mark = max(counts, key=counts.__getitem__)
+    is_usual = 2 * counts[mark] > sum(map(bool, map(str.strip, lines)))
+    if tabbed and is_usual and counts[mark] > 2 * len(tabbed) and all(mark in t for t in tabbed):
+        raise UserError(
+            f"{path}, line {lines.index(tabbed[0]) + 1}: a tab, where most lines have '{mark}'. "
+            "Remove it, or separate all the lines with tabs."
+        )
+    if not tabbed and (is_usual or ".csv" in Path(path).name.lower()):
+        return mark
+    if any("\t" in line for line in lines):
+        return "\t"
     for number, line in enumerate(lines, 1):
-        cells = line.split("\t")
-        if '"' in line and any(cell.startswith('"') and cell.count('"') % 2 for cell in cells):
-            raise _open_quote(name, number)
-        yield Row(number, list(map(unquoted, cells)))
+        if mark in line and unquoted(line) == line:
+            raise UserError(
+                f"{path}, line {number}: '{mark}' may be a separator or part of a name, as few "
+                "lines have one. Put such a name in quotes, or else name the file .csv."
+            )
+    return mark
 
 
-def _open_quote(name: StrPath, line: int) -> UserError:
-    return UserError(
-        f"{name}, line {line}: a quote is not closed. A name cannot hold a line break."
-    )
+def _quoted_cells(path: StrPath, number: int, line: str, separator: str) -> list[str]:
+    """One line at a time, so that a stray quote cannot swallow the rows after it."""
+    text = line.replace("\r", " ")
+    if '" ' in text:
+        text = re.sub(rf'" +(?=[{separator}]|$)', '"', text)
+    try:
+        return next(csv.reader([text], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:  # the quotes are a name's own, as in "Weird Al" Yankovic
+        cells = text.split(separator)
+    if any(cell.count('"') % 2 for cell in cells):
+        raise UserError(
+            f"{path}, line {number}: a quote is not closed. A name cannot hold a line break."
+        )
+    return list(map(unquoted, cells))
 
 
 def unquoted(cell: str) -> str:
@@ -74,12 +155,3 @@ def unguarded(cell: str) -> str:
 def quoted(cell: str) -> str:
     """The cell as `unquoted` and spreadsheets read it back unchanged."""
     return '"' + cell.replace('"', '""') + '"' if cell.startswith('"') else cell
-
-
-def _csv_rows(name: StrPath, lines: list[str], separator: str) -> Iterator[Row]:
-    # Row by row, so that a stray quote cannot swallow the rows after it.
-    for number, line in enumerate(lines, 1):
-        if line.count('"') % 2:
-            raise _open_quote(name, number)
-        text = line.replace("\r", " ")
-        yield Row(number, next(csv.reader([text], delimiter=separator, skipinitialspace=True)))

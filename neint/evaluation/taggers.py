@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ne_translator.engine import Progress, no_progress
 from neint.corpus.annotations import is_json_lines, read_annotations
-from neint.corpus.checks import check_language, survey
-from neint.corpus.lines import StrPath, read_lines
+from neint.corpus.checks import check_sentences, survey
+from neint.corpus.lines import StrPath, load_lines
 from neint.ner import load_tagger
 from neint.ner.names import choose_taggers, split_choices
 from neint.ner.parallel import tagging
@@ -54,7 +54,7 @@ def evaluate_taggers(
     taggers = [choose_taggers(name, [language])[language] for _, name in split_choices(ner or "md")]
     files = {str(path): read_annotations(path, separator, encoding) for path in gold}
     for path, sentences in files.items():
-        check_language(survey(path, (sentence.text for sentence in sentences)), language)
+        check_sentences(survey(path, (sentence.text for sentence in sentences)), language)
     found: list[TaggerScores] = []
     for (path, sentences), name in product(files.items(), taggers):
         progress(len(found), len(files) * len(taggers))
@@ -85,9 +85,9 @@ def corpus_statistics(
     """Count each file's tokens and entities, and its sentences with and without them."""
     language = parse_language(lang)
     tagger = choose_taggers(ner, [language])[language]
-    texts = [list(filter(str.strip, read_lines(path, encoding))) for path in files]
+    texts = [list(filter(str.strip, load_lines(path, encoding))) for path in files]
     for path, lines in zip(files, texts, strict=True):
-        check_language(survey(path, lines), language)
+        check_sentences(survey(path, lines), language)
     with tagging([(tagger, lines) for lines in texts], progress) as tagged:
         return list(map(_count, map(str, files), tagged))
 

@@ -7,7 +7,7 @@ from aligner.corpus import Links
 from aligner.pharaoh import Agreement, agreement
 from ne_translator.engine import Progress, no_progress
 from neint.corpus.checks import check_lengths, check_parallel, survey
-from neint.corpus.lines import StrPath, read_lines
+from neint.corpus.lines import StrPath, load_lines
 from neint.corpus.links import read_gold
 from neint.engines.hardware import count_cores
 from neint.errors import UserError
@@ -23,6 +23,7 @@ from neint.experiment.pairing import (
 )
 from neint.ner.names import choose_taggers
 from neint.ner.parallel import tagging
+from neint.progress import warn
 from neint.text.languages import Pair
 from neint.text.sentence import Sentence
 from neint.text.words import Words
@@ -48,6 +49,15 @@ class Alignment:
         right = read_gold(gold, encoding)
         if not 0 < len(right) <= len(self.links):
             raise UserError(f"{gold} has {len(right):,} lines, and the text {len(self.links):,}.")
+        for number, (one, *lines) in enumerate(zip(right, *self._lines, strict=False), 1):
+            sources, targets = (len(self._words.of(line)) for line in lines)
+            if any(i >= sources or j >= targets for i, j in one.possible):
+                raise UserError(
+                    f"{gold}, line {number}: a link is beyond a pair of {sources} and {targets} "
+                    "words. Gold links are for the first lines of the text, source first."
+                )
+        if not self._words.tokenized:
+            warn("Gold links usually count a text's own tokens. If these do, add --tokenized.")
         return agreement(({(i, j) for i, j in self.links[n]}, one) for n, one in enumerate(right))
 
     def lexicon(
@@ -86,13 +96,13 @@ def align(
 ) -> Alignment:
     """Link the words of two parallel files, or take their tokens' links from a Pharaoh file."""
     languages, words = Pair.parse(pair), Words(tokenized)
-    sources, targets = lines = [list(read_lines(path, encoding)) for path in (source, target)]
+    sources, targets = lines = [load_lines(path, encoding) for path in (source, target)]
     check_parallel(surveyed := survey(source, sources), survey(target, targets), languages)
     if given_links is None:
         sides = (map(Sentence, side) for side in lines)
         links = link_words(sides, Units(words), aligner, count_cores(), progress)
     else:
-        given = list(read_lines(given_links, encoding))
+        given = load_lines(given_links, encoding)
         check_lengths(surveyed, survey(given_links, given))
         pairs = list(zip(sources, targets, strict=True))
         links = import_links(given_links, given, pairs, pairs, words)

@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 import neint
+from neint.corpus.limits import CONFIG
 from neint.corpus.lines import StrPath, read_lines
 from neint.corpus.public import PREFIX
 from neint.errors import UserError, unknown
@@ -80,16 +81,29 @@ def _read(config: StrPath) -> dict[str, Any]:
         if str(config) not in presets():
             raise unknown("preset", str(config), presets())
         path = presets()[str(config)]
-    settings = _parse_yaml("\n".join(read_lines(path)), str(path)) or {}
+    settings = _parse_yaml("\n".join(read_lines(path, limit=CONFIG)), str(path)) or {}
     if not isinstance(settings, dict):
         raise UserError(f"{path} is not a config: it should hold lines such as `pair: en-de`.")
     folder = path.absolute().parent
     return _map_files(settings, lambda file: folder / file.expanduser(), folder)
 
 
+class _Loader(yaml.SafeLoader):
+    """Refuses a repeated key, of which PyYAML would silently keep the last."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.YAMLError(f"line {key.start_mark.line + 1} repeats the key {key.value}.")
+            seen.add(str(key.value))
+        return node
+
+
 def _parse_yaml(text: str, name: str) -> Any:
     try:
-        return yaml.safe_load(text)
+        return yaml.load(text, _Loader)
     except yaml.YAMLError as error:
         raise UserError(f"{name} is not valid YAML: {' '.join(str(error).split())}") from error
 

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from neint.corpus.annotations import read_annotations, transfer, unspaced
-from neint.corpus.checks import check_direction, check_language, check_lengths, survey
+from neint.corpus.checks import check_direction, check_lengths, check_sentences, survey
 from neint.corpus.entity_mt import has_key, parse_test_set
-from neint.corpus.lines import StrPath, read_lines
+from neint.corpus.limits import TEST_SET
+from neint.corpus.lines import StrPath, load_lines
 from neint.errors import UserError
 from neint.text.languages import Pair, word_separator
 from neint.text.sentence import Sentence
@@ -35,7 +36,7 @@ def read_texts(
     encoding: str,
 ) -> Texts:
     paths = [*outputs, *references, *([source] if source else [])]
-    files = {path: list(read_lines(path, encoding)) for path in dict.fromkeys(paths)}
+    files = {path: load_lines(path, encoding, TEST_SET) for path in dict.fromkeys(paths)}
     if references and has_key(files[references[0]], "targets"):
         if len(references) > 1 or source or entities:
             raise UserError(f"{references[0]} holds its own sources and references. Give it alone.")
@@ -51,7 +52,9 @@ def read_texts(
     for path in references:
         if source:
             check_direction(surveys[source], surveys[path], languages)
-        check_language(surveys[path], languages.target)
+        check_sentences(surveys[path], languages.target)
+    if source:
+        check_sentences(surveys[source], languages.source)
 
     by_line = [[files[path][line] for path in references] for line in range(count)]
     gold = _gold(entities, by_line, languages.target, encoding) if entities else None

@@ -9,6 +9,7 @@ from ne_translator.names import Name
 from neint.corpus.annotations import json_line, read_annotations
 from neint.corpus.bitext import Side, sides
 from neint.corpus.checks import Survey, check_lengths, check_parallel, survey
+from neint.corpus.limits import CORPUS, TEST_SET, Limit
 from neint.corpus.names import name_lines, read_names
 from neint.errors import UserError, unknown
 from neint.experiment.config import Config, Files, GivenLinks
@@ -52,7 +53,7 @@ class Inputs:
         ]
         train = list(map(self._bitext, labels, config.train))
         dev = self._bitext("dev", config.dev) if config.dev else None
-        tests = {name: self._parallel(name, files) for name, files in config.test.items()}
+        tests = {name: self._parallel(name, files, TEST_SET) for name, files in config.test.items()}
         lists = {
             key: self._names(key, getattr(config, key))
             for key in ("dictionary", "names", "oracle", "variants")
@@ -106,10 +107,10 @@ class Inputs:
             raise UserError(
                 f"{label} has {len(files)} files. Only a test set takes several targets."
             )
-        return Bitext(*self._parallel(label, files))
+        return Bitext(*self._parallel(label, files, CORPUS))
 
-    def _parallel(self, label: str, files: Files) -> list[Text]:
-        first, *others = sides(files, self.pair, self._encoding)
+    def _parallel(self, label: str, files: Files, limit: Limit) -> list[Text]:
+        first, *others = sides(files, self.pair, self._encoding, limit)
         source = self._text(f"{label}.{self.pair.source}", first, self.pair.source)
         targets = [
             self._text(
@@ -173,7 +174,9 @@ class Inputs:
             if test not in tests:
                 raise unknown("test set", test, tests)
             text = self._text(
-                f"{system} {test}", Side(path.absolute(), self._encoding), self.pair.target
+                f"{system} {test}",
+                Side(path.absolute(), self._encoding, TEST_SET),
+                self.pair.target,
             )
             check_lengths(self._surveys[self.tests[test].source.output], self._surveys[text.output])
             self.tests[test].outputs[system] = text
@@ -181,7 +184,7 @@ class Inputs:
 
     def _links(self, given: GivenLinks) -> tuple[Text, Bitext]:
         """The user's links for the training set, and the tokens that they count."""
-        links = self._text("links", Side(given.file.absolute(), self._encoding), "txt")
+        links = self._text("links", Side(given.file.absolute(), self._encoding, CORPUS), "txt")
         tokenised = self._bitext("tokenized", given.tokenized) if given.tokenized else None
         for text in (links, *(tokenised or ())):
             if text.length != self._given_pairs:

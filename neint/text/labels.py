@@ -17,7 +17,7 @@ _TYPES = {label: type for type, labels in _LABELS.items() for label in labels.sp
 
 def entity_type(label: str) -> str | None:
     """PER, LOC or ORG, or None for a label of any other class."""
-    return _TYPES.get(unicodedata.normalize("NFKC", label).lower().rstrip("."))
+    return _TYPES.get(unicodedata.normalize("NFKC", label).lower().strip().rstrip("."))
 
 
 def spans_from_tags(places: Iterable[tuple[int, int]], tags: Iterable[str]) -> list[Span]:

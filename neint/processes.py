@@ -1,9 +1,14 @@
-"""Worker processes that end with their parent."""
+"""Worker processes that end with their parent, and what Ctrl-C does."""
 
 import os
 import signal
 import threading
 import time
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from multiprocessing import resource_tracker
+from typing import Any
 
 from loky import ProcessPoolExecutor, process_executor
 
@@ -12,13 +17,39 @@ MOST_WORKERS = 16
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
+@contextmanager
+def ended_by_ctrl_c() -> Iterator[None]:
+    """For long calls into compiled code, which Python would finish first. Nothing is tidied up."""
+    if signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+class _Pool(ProcessPoolExecutor):  # type: ignore[misc]
+    def submit(self, *args: Any, **kwargs: Any) -> Future[Any]:
+        """Workers start here. They inherit a mask that holds Ctrl-C back until they ignore it."""
+        if os.name != "posix":
+            return super().submit(*args, **kwargs)
+        resource_tracker.ensure_running()  # starting it would lift the mask
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return super().submit(*args, **kwargs)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def start_pool(size: int, *, gpu: str = "") -> ProcessPoolExecutor:
     """Fresh interpreters, since torch and numba do not survive a fork. Each sees only `gpu`.
 
     Unlike multiprocessing, loky does not run the user's script again in each.
     """
     environment = _ONE_THREAD | {"CUDA_VISIBLE_DEVICES": gpu}
-    return ProcessPoolExecutor(
+    return _Pool(
         min(size, MOST_WORKERS), initializer=_serve, initargs=(os.getpid(),), env=environment
     )
 

@@ -1,5 +1,7 @@
 """The command line. Each command parses, calls one public function, and prints."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -26,6 +28,8 @@ class _Mistake(click.ClickException):
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # results are UTF-8, whatever the locale
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except UserError as error:

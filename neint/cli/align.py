@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from typing import Any, Literal
 
 import click
@@ -11,9 +12,11 @@ from neint.cli import options
 @click.argument("target", type=options.FILE)
 @options.pair(required=True)
 @click.option("--tokenized", is_flag=True, help="Split on spaces, and change nothing else.")
-@click.option("--links", type=options.FILE, help="Write Pharaoh links here.")
-@click.option("--words", type=options.FILE, help="Write the words that the links count here.")
-@click.option("--lexicon", type=options.FILE, help="Tag both sides, and write the name pairs here.")
+@click.option("--links", type=options.OUTPUT, help="Write Pharaoh links here.")
+@click.option("--words", type=options.OUTPUT, help="Write the words that the links count here.")
+@click.option(
+    "--lexicon", type=options.OUTPUT, help="Tag both sides, and write the name pairs here."
+)
 @options.aligner(default="builtin")
 @click.option("--given-links", type=options.FILE, help="Use this Pharaoh file, and align nothing.")
 @click.option("--gold", type=options.FILE, help="Print the error rate against these links.")
@@ -40,11 +43,13 @@ def align(
     """
     from neint.corpus.lines import STANDARD_STREAM, write_lines
     from neint.corpus.names import save_names
+    from neint.processes import ended_by_ctrl_c
     from neint.progress import bar
     from neint.report.other_tables import alignment_table
     from neint.report.terminal import print_tables
 
-    with bar("align") as progress:
+    has_files_to_tidy = flags["aligner"] != "builtin"
+    with bar("align") as progress, nullcontext() if has_files_to_tidy else ended_by_ctrl_c():
         alignment = neint.align(**flags, progress=progress)
     if links or not (words or lexicon or gold):
         write_lines(links or STANDARD_STREAM, alignment.links.pharaoh())

@@ -4,9 +4,10 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.shell_completion import CompletionItem
 
 import neint
-from neint.cli import options
+from neint.cli import completion, options
 
 if TYPE_CHECKING:
     from neint.experiment.run import Run
@@ -32,28 +33,43 @@ class _Compare(click.Command):
             args = args[len(files) :]
         return super().parse_args(ctx, joined)
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        """A word that is neither a flag nor a flag's first value can only be one more file."""
+        return super().shell_complete(ctx, incomplete) or [CompletionItem(incomplete, type="file")]
 
-def _files(text: str) -> list[str]:
-    return text.split(_BETWEEN_FILES)
+
+class _Files(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return value.split(_BETWEEN_FILES)
 
 
 @click.command(cls=_Compare)
-@click.option("--config", metavar="NAME|FILE", help="A preset, or a YAML file. Flags override it.")
-@click.option("--methods", metavar="LIST", help="By default factors,inline,tagreplace.")
+@click.option(
+    "--config",
+    metavar="NAME|FILE",
+    shell_complete=completion.configs,
+    help="A preset, or a YAML file. Flags override it.",
+)
+@click.option(
+    "--methods",
+    metavar="LIST",
+    shell_complete=completion.several_of(completion.methods),
+    help="By default factors,inline,tagreplace.",
+)
 @options.pair()
 @click.option(
     "--train",
-    type=_files,
+    type=_Files(),
     metavar="SRC TGT",
     multiple=True,
     help="Or one .tsv, .tmx or mtdata:ID. May repeat.",
 )
 @click.option(
-    "--dev", type=_files, metavar="SRC TGT", help="By default, split off the training data."
+    "--dev", type=_Files(), metavar="SRC TGT", help="By default, split off the training data."
 )
 @click.option(
     "--test",
-    type=_files,
+    type=_Files(),
     metavar="SRC TGT...",
     multiple=True,
     help="May repeat. By default, split off too.",
@@ -67,7 +83,12 @@ def _files(text: str) -> list[str]:
 @options.updates
 @click.option("--seeds", metavar="LIST", help="Train each system with each, as in 1,2,3.")
 @options.engine()
-@click.option("--ne-engine", metavar="NAME", help="Another engine for the name model.")
+@click.option(
+    "--ne-engine",
+    metavar="NAME",
+    shell_complete=completion.one_of(completion.engines),
+    help="Another engine for the name model.",
+)
 @options.device(default=None)
 @options.executor
 @options.encoding(default=None)

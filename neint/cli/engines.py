@@ -1,6 +1,7 @@
 import click
 
 import neint
+from neint.cli import completion
 
 
 @click.group(invoke_without_command=True)
@@ -13,7 +14,7 @@ def engines(context: click.Context) -> None:
 
 
 @engines.command()
-@click.argument("name")
+@click.argument("name", shell_complete=completion.one_of(completion.engines))
 def install(name: str) -> None:
     """Set up sockeye, sockeye-mxnet or opennmt in a folder of its own."""
     from neint.progress import bar, say

@@ -27,7 +27,7 @@ from neint.cli import options
 @click.option(
     "--report",
     "reports",
-    type=options.FILE,
+    type=options.OUTPUT,
     multiple=True,
     help="Write .html, .md, .csv, .tex or .json. May repeat.",
 )

@@ -3,13 +3,18 @@ from typing import Any
 import click
 
 import neint
-from neint.cli import options
+from neint.cli import completion, options
 
 
 @click.command("ner-eval")
 @click.argument("gold", nargs=-1, required=True, type=options.FILE)
 @options.lang
-@click.option("--ner", metavar="LIST", help="The taggers to compare. By default, spaCy's md.")
+@click.option(
+    "--ner",
+    metavar="LIST",
+    shell_complete=completion.several_of(completion.taggers),
+    help="The taggers to compare. By default, spaCy's md.",
+)
 @options.as_json
 @options.encoding()
 def ner_eval(as_json: bool, **flags: Any) -> None:

@@ -1,17 +1,37 @@
 """Arguments and options that several commands share."""
 
+import os
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 import click
 
+from neint.cli import completion
+from neint.cli.completion import one_of, several_of
+
+
+class _Output(click.Path):
+    """A file to write. One that cannot be written is refused before the work, not after it."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = Path(value).absolute()
+        if value != "-" and not path.exists():
+            folder = next(filter(Path.exists, path.parents))
+            if not (folder.is_dir() and os.access(folder, os.W_OK)):
+                self.fail(f"{folder} is not a folder that you can write in.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
 FILE = click.Path(dir_okay=False)
 INPUT = click.Path(dir_okay=False, allow_dash=True)
+OUTPUT = _Output(dir_okay=False, allow_dash=True, readable=False, writable=True)
 FOLDER = click.Path(file_okay=False)
 COUNT = click.IntRange(min=1)
 
 input_argument = click.argument("input", type=INPUT, default="-")
 output = click.option(
-    "-o", "--output", type=FILE, default="-", help="Write here, not to standard output."
+    "-o", "--output", type=OUTPUT, default="-", help="Write here, not to standard output."
 )
 pair = partial(click.option, "--pair", metavar="SRC-TGT", help="The languages, as in en-de.")
 encoding = partial(
@@ -31,9 +51,15 @@ device = partial(
 ner = click.option(
     "--ner",
     metavar="NAME",
+    shell_complete=several_of(completion.taggers),
     help="md (the default), sm, lg, jieba, hf:MODEL and more. See docs/taggers.md.",
 )
-second_ner = click.option("--second-ner", metavar="NAME", help="Score again with this tagger.")
+second_ner = click.option(
+    "--second-ner",
+    metavar="NAME",
+    shell_complete=one_of(completion.taggers),
+    help="Score again with this tagger.",
+)
 lang = click.option("--lang", required=True, metavar="CODE", help="The text's language, as in en.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 dictionary = click.option("--dictionary", type=FILE, help="Translations of names, to be obeyed.")
@@ -49,11 +75,13 @@ engine = partial(
     click.option,
     "--engine",
     metavar="NAME",
+    shell_complete=one_of(completion.engines),
     help="torch (the default), sockeye, sockeye-mxnet or opennmt.",
 )
 until = click.option(
     "--until",
     metavar="STEP",
+    shell_complete=one_of(completion.steps),
     help="Stop after: read, tag, subwords, align, encode, name-model, train, decode, restore, "
     "score or report.",
 )
@@ -69,6 +97,11 @@ executor = click.option(
     help="dask runs the steps on a cluster: set dask.scheduler or dask.slurm.",
 )
 assignments = click.option(
-    "--set", "assignments", metavar="KEY=VALUE", multiple=True, help="Any config key."
+    "--set",
+    "assignments",
+    metavar="KEY=VALUE",
+    multiple=True,
+    shell_complete=one_of(completion.keys),
+    help="Any config key.",
 )
 dry_run = click.option("--dry-run", is_flag=True, help="List the steps that would run.")

@@ -12,7 +12,9 @@ from neint.cli import options
 @options.output
 @options.dictionary
 @click.option("--beam", type=options.COUNT, metavar="N", help="By default, as in the comparison.")
-@click.option("--explain", type=options.FILE, help="Write what became of each name, as JSON Lines.")
+@click.option(
+    "--explain", type=options.OUTPUT, help="Write what became of each name, as JSON Lines."
+)
 @options.ner
 @options.device()
 @options.encoding()
@@ -22,12 +24,13 @@ def translate(
     """Translate raw text, line by line, with a folder from a run's models/."""
     from neint.corpus.checks import check_language, survey
     from neint.corpus.lines import as_json_line, load_lines, write_lines
+    from neint.processes import ended_by_ctrl_c
     from neint.progress import bar
 
     translator = neint.Translator.load(model, **flags)
     lines = load_lines(input, flags["encoding"])
     check_language(survey("The input", lines), translator.pair.source)
-    with bar("translate") as progress:
+    with bar("translate") as progress, ended_by_ctrl_c():
         translations = translator.explain(lines, beam=beam, progress=progress)
     write_lines(output, (translation.text for translation in translations))
     if explain:

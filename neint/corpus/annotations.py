@@ -100,6 +100,8 @@ def parse_columns(name: object, lines: Sequence[str], separator: str) -> Iterato
             raise UserError(
                 f"{name}, line {row.line}: no tag such as B-PER or O in column {tag + 1}."
             )
+        if is_token(row) and len(row.cells) <= max(word, counter or 0):
+            raise UserError(f"{name}, line {row.line}: fewer columns than the header has.")
         is_word = is_token(row) and row.cells[word] != "-DOCSTART-"
         # A table with no blank lines numbers its sentences, on every row or on the first of each.
         moved_on = (

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ne_translator.names import Name
+from neint.errors import UserError
 
 _ENTRY = re.compile(r"(\S+) (\S+) \[([^\]]*)\] /(.+)/\s*$")
 _REMARK = re.compile(r"\([^)]*\)")
@@ -12,13 +13,20 @@ _LINKING_WORDS = {"of", "the", "and", "for", "de", "da", "del", "van", "von", "l
 
 
 def is_cedict(lines: list[str]) -> bool:
-    first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
-    return _ENTRY.match(first) is not None
+    return _ENTRY.match(next(filter(_is_entry, lines), "")) is not None
 
 
-def cedict_names(lines: list[str]) -> Iterator[Name]:
+def _is_entry(line: str) -> bool:
+    return bool(line.strip()) and not line.startswith("#")
+
+
+def cedict_names(path: object, lines: list[str]) -> Iterator[Name]:
     """Chinese to English, under both the simplified and the traditional form."""
-    for entry in filter(None, map(_ENTRY.match, lines)):
+    for number, line in enumerate(lines, 1):
+        if not _is_entry(line):
+            continue
+        if not (entry := _ENTRY.match(line)):
+            raise UserError(f"{path}, line {number}: not a CC-CEDICT entry, as the first one is.")
         traditional, simplified, pinyin, glosses = entry.groups()
         if not pinyin[:1].isupper():
             continue

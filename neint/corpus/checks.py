@@ -1,7 +1,8 @@
 """Refuses text that is not what the user says it is, before any work is spent on it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
+from itertools import islice
 from typing import NamedTuple
 
 from neint.errors import UserError
@@ -27,18 +28,36 @@ class Survey(NamedTuple):
     """Lines from all over the file."""
 
 
+class Surveyor:
+    """Passes lines on and surveys them as they go by, so that a pipe can be read once."""
+
+    def __init__(self, name: object, lines: Iterable[str]) -> None:
+        self._name, self._lines = str(name), iter(lines)
+        self._digest, self._size, self._count, self._stride = sha256(), 0, 0, 1
+        self._sample: list[str] = []
+
+    def __iter__(self) -> Iterator[str]:
+        while batch := self._advance():
+            yield from batch
+
+    def _advance(self) -> list[str]:
+        if batch := list(islice(self._lines, _SAMPLE)):
+            self._digest.update(data := "\n".join([*batch, ""]).encode())
+            self._sample += batch[-self._count % self._stride :: self._stride]
+            if len(self._sample) >= 2 * _SAMPLE:
+                self._sample, self._stride = self._sample[::2], 2 * self._stride
+            self._size += len(data)
+            self._count += len(batch)
+        return batch
+
+    def finish(self) -> Survey:
+        while self._advance():
+            pass
+        return Survey(self._name, self._count, self._size, self._digest.hexdigest(), self._sample)
+
+
 def survey(name: object, lines: Iterable[str]) -> Survey:
-    digest, size, count, stride = sha256(), 0, 0, 1
-    sample: list[str] = []
-    for line in lines:
-        digest.update(data := f"{line}\n".encode())
-        if count % stride == 0:
-            sample.append(line)
-            if len(sample) == 2 * _SAMPLE:
-                sample, stride = sample[::2], 2 * stride
-        size += len(data)
-        count += 1
-    return Survey(str(name), count, size, digest.hexdigest(), sample)
+    return Surveyor(name, lines).finish()
 
 
 def check_language(text: Survey, language: str) -> None:

@@ -74,8 +74,8 @@ def _refuse_another_pair(name: object, cells: Sequence[str], pair: Pair) -> None
 
 @cache
 def _all_language_heads() -> set[str]:
-    names = Locale("en").languages
-    return {head for code in names if len(code) == 2 for head in (code, names[code].lower())}
+    names = {str(code): name.lower() for code, name in Locale("en").languages.items()}
+    return {head for code, name in names.items() if len(code) == 2 for head in (code, name)}
 
 
 @cache

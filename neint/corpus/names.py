@@ -36,6 +36,7 @@ _OTHER_CLASSES = {"misc", "other", "o", "product", "event", "fac", "norp", "work
 _FAILED_FORMULAS = {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#ERROR!", "#NV"}
 _OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 _REMARKS = ("# ", "```")
+"""How a row of one cell starts if it is a comment, or the fence around a pasted table."""
 _SAMPLE = 1000
 _CELLS_AT_ONCE = 1000
 
@@ -100,13 +101,16 @@ def _names(*columns: Iterable[str | None]) -> list[Name]:
 def _from_cedict(path: StrPath, lines: list[str], pair: Pair) -> list[Name]:
     if set(pair) != {"zh", "en"}:
         raise UserError(f"{path} is CC-CEDICT, which serves zh-en and en-zh but not {pair}.")
-    names = cedict_names(lines)
-    return list(names if pair.source == "zh" else (Name(en, zh, type) for zh, en, type in names))
+    if not (names := list(cedict_names(path, lines))):
+        raise UserError(f"{path} holds no names.")
+    return names if pair.source == "zh" else [Name(en, zh, type) for zh, en, type in names]
 
 
 def _entries(path: StrPath, table: Table, pair: Pair, is_dictionary: bool) -> _Entries:
     kept = [
-        bool(text := "".join(row).strip()) and not text.startswith(_REMARKS) for row in table.rows
+        bool(text := "".join(row).strip())
+        and not (text.startswith(_REMARKS) and text == row[0].strip())
+        for row in table.rows
     ]
     rows, lines = list(compress(table.rows, kept)), list(compress(range(1, len(kept) + 1), kept))
     used = _used_columns(rows)

@@ -105,8 +105,9 @@ class Judge:
     def mentions(self, output: Output) -> Verdicts:
         """M-ETA: one verdict a line, on whether any gold mention is there, whatever its case."""
         judged = []
-        for mentions, (text, _, _) in zip(self._data.mentions or [], output.sentences, strict=True):
-            (place,) = anywhere([[mention.casefold() for mention in mentions]], text.casefold())
+        for mentions, sentence in zip(self._data.mentions or [], output.sentences, strict=True):
+            text, forms = composed(sentence.text), [composed(one).casefold() for one in mentions]
+            (place,) = anywhere([forms], text.casefold())
             if place is not None and len(text.casefold()) != len(text):  # as ß becomes ss
                 origins = [at for at, char in enumerate(text) for _ in char.casefold()]
                 place = range(origins[place.start], origins[place.stop - 1] + 1)

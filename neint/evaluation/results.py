@@ -3,10 +3,13 @@
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
+from neint.errors import UserError
 from neint.text.sentence import ENTITY_TYPES
 
+FORMAT = 1
+"""Raise it when a key goes or changes its meaning. A new key needs no new format."""
 ByType = dict[str, float | None]
 """Under `all`, `PER`, `LOC` and `ORG`."""
 _NO_SCORES: ByType = dict.fromkeys(("all", *ENTITY_TYPES))
@@ -93,8 +96,25 @@ class NameModelScores(BaseModel):
     training: Training | None = None
 
 
+class _Versioned(BaseModel):
+    format: int
+
+
+def check_format(path: Path) -> None:
+    """Refuse the results of a later neint. Any other fault is for whoever reads them."""
+    try:
+        found = _Versioned.model_validate_json(path.read_bytes()).format
+    except (OSError, ValidationError):
+        return
+    if found > FORMAT:
+        raise UserError(
+            f"{path} has format {found}, from a later neint. This one reads up to {FORMAT}: "
+            "upgrade it."
+        )
+
+
 class Results(BaseModel):
-    format: int = 1
+    format: int = FORMAT
     pair: str
     signatures: dict[str, str]
     systems: list[SystemScores]
@@ -104,7 +124,7 @@ class Results(BaseModel):
     generated: bool = False
     """Whether the corpus is the demo's generated text."""
     run: dict[str, Any] = {}
-    """The size, the corpus's counts and hashes, and library versions."""
+    """The size, the corpus's counts, the data's hashes, library versions and hardware."""
 
     def of(self, test: TestSet) -> list[SystemScores]:
         """A test set's rows, the baseline first."""
@@ -112,7 +132,11 @@ class Results(BaseModel):
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        return cls.model_validate_json(path.read_bytes())
+        check_format(path)
+        try:
+            return cls.model_validate_json(path.read_bytes())
+        except ValidationError as error:
+            raise UserError(f"{path} is damaged: {error.errors()[0]['msg']}.") from error
 
     def save(self, path: Path) -> None:
         path.write_text(self.model_dump_json(indent=1) + "\n", encoding="utf-8")

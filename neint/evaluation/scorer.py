@@ -20,7 +20,7 @@ from neint.text.sentence import ENTITY_TYPES
 class Scorer:
     def __init__(self, data: TestData) -> None:
         self._data, self._metrics = data, Metrics(data)
-        self._bootstrap = Bootstrap(len(data.references))
+        self._bootstrap = Bootstrap(data.texts())
         self._details = DetailsBuilder(data)
         self._systems: list[SystemScores] = []
         self._estimates: dict[str, dict[str, Estimate]] = {}

@@ -46,10 +46,13 @@ class Estimate(NamedTuple):
 class Bootstrap:
     """One set of resamples, shared by all systems and metrics so that they are paired."""
 
-    def __init__(self, sentences: int) -> None:
-        random = np.random.default_rng(_SEED)
-        draws = (random.integers(sentences, size=sentences) for _ in range(RESAMPLES))
-        self._weights = np.array([np.bincount(d, minlength=sentences) for d in draws], np.float32)
+    def __init__(self, lines: Sequence[list[str]]) -> None:
+        """Lines are drawn by the rank of their texts, so their order in the file plays no part."""
+        count, random = len(lines), np.random.default_rng(_SEED)
+        order = np.array(sorted(range(count), key=lines.__getitem__))
+        self._weights = np.empty((RESAMPLES, count))
+        for weights in self._weights:
+            weights[:] = np.bincount(order[random.integers(count, size=count)], minlength=count)
 
     def estimate(self, seeds: Sequence[Counts], system: str) -> Estimate:
         """The mean over a system's seeds. Each resample draws the seeds anew too.

@@ -19,10 +19,14 @@ def non_ne(source: Sequence[Sentence]) -> list[int]:
 
 
 def random300(source: Sequence[Sentence]) -> list[int]:
-    """For each type, 100 random lines that have it, or all there are. No line is drawn twice."""
+    """For each type, 100 random lines that have it, or all there are. No line is drawn twice.
+
+    The same lines are drawn in whatever order they come.
+    """
     chance = random.Random(300)
+    by_text = sorted(range(len(source)), key=lambda line: source[line].text)
     having = [
-        [line for line, one in enumerate(source) if any(e.type == type for e in one.entities)]
+        [line for line in by_text if any(e.type == type for e in source[line].entities)]
         for type in ENTITY_TYPES
     ]
     drawn: set[int] = set()

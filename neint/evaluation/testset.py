@@ -45,6 +45,13 @@ class TestData:
     second_opinion: Sequence[Sequence[Sentence]] | None = None
     """The references as another tagger marks them."""
 
+    def texts(self) -> list[list[str]]:
+        """Each line's references, and then its source if there is one."""
+        return [
+            [one.text for one in (*references, *(self.source or [])[line : line + 1])]
+            for line, references in enumerate(self.references)
+        ]
+
 
 class Output(NamedTuple):
     sentences: Sequence[Sentence]

@@ -7,10 +7,12 @@ from typing import NamedTuple, Self
 
 from ne_translator.engine import Progress, no_progress
 from ne_translator.names import NameTable
+from neint.corpus.checks import Surveyor, check_sentences, survey
 from neint.corpus.lines import StrPath, read_lines
-from neint.corpus.names import read_names
+from neint.corpus.names import name_lines, read_names
 from neint.errors import UserError
 from neint.evaluation.entities import names_of
+from neint.evaluation.provenance import environment
 from neint.evaluation.subsets import count_names
 from neint.evaluation.testset import Output, TestData
 from neint.experiment.evaluation_files import Texts, read_texts
@@ -58,6 +60,11 @@ def evaluate(
         if dictionary
         else []
     )
+    digests = texts.digests | {
+        str(path): survey(path, name_lines(entries)).digest
+        for path, entries in ((names, variants), (dictionary, ordered))
+        if path
+    }
 
     taggers = _Taggers.choose(texts, ner, second_ner)
     flat = [text for line in texts.references for text in line]
@@ -70,6 +77,12 @@ def evaluate(
                 [one, *line[1:]] for one, line in zip(texts.gold, references, strict=True)
             ]
         known = {name for line in references for one in line for name, _ in names_of(one)}
+        frequencies = None
+        if train_target:
+            trained_on = Surveyor(train_target, read_lines(train_target, encoding))
+            frequencies = count_names(known, trained_on)
+            check_sentences(surveyed := trained_on.finish(), texts.pair.target)
+            digests[surveyed.name] = surveyed.digest
         data = TestData(
             name=texts.name,
             pair=texts.pair,
@@ -81,16 +94,16 @@ def evaluate(
             variants=NameTable(variants),
             dictionary=NameTable(ordered),
             mentions=texts.mentions,
-            frequencies=count_names(known, read_lines(train_target, encoding))
-            if train_target
-            else None,
+            frequencies=frequencies,
         )
         scorer = Scorer(data)
         for name, sentences in zip(_system_names(paths), tagged, strict=True):
             scorer.add(name, Output(list(sentences), is_tagged=bool(taggers.output)))
         if texts.source:
             scorer.add_floor(Output(list(copied), is_tagged=bool(taggers.output)))
-    return Report(scorer.results(), [scorer.details()])
+    results = scorer.results()
+    results.run = {"data": digests} | environment()
+    return Report(results, [scorer.details()])
 
 
 class _Taggers(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from neint.corpus.annotations import read_annotations, transfer, unspaced
+from neint.corpus.annotations import json_line, read_annotations, transfer, unspaced
 from neint.corpus.checks import check_direction, check_lengths, check_sentences, survey
 from neint.corpus.entity_mt import has_key, parse_test_set
 from neint.corpus.limits import TEST_SET
@@ -22,6 +22,8 @@ class Texts(NamedTuple):
     """By line."""
     source: list[str]
     """Empty if there is none."""
+    digests: dict[str, str]
+    """Of each file's text, by its path."""
     gold: list[Sentence] | None = None
     """The first reference with its gold entities."""
     mentions: list[list[str]] | None = None
@@ -37,14 +39,15 @@ def read_texts(
 ) -> Texts:
     paths = [*outputs, *references, *([source] if source else [])]
     files = {path: load_lines(path, encoding, TEST_SET) for path in dict.fromkeys(paths)}
+    surveys = {path: survey(path, lines) for path, lines in files.items()}
+    digests = {one.name: one.digest for one in surveys.values()}
     if references and has_key(files[references[0]], "targets"):
         if len(references) > 1 or source or entities:
             raise UserError(f"{references[0]} holds its own sources and references. Give it alone.")
-        return _entity_test_set(outputs, references[0], files, pair)
+        return _entity_test_set(outputs, references[0], files, digests, pair)
     if pair is None:
         raise UserError("Say which languages these are, as in --pair en-de.")
     languages = Pair.parse(pair)
-    surveys = {path: survey(path, lines) for path, lines in files.items()}
     for path in paths:
         check_lengths(surveys[paths[-1]], surveys[path])
     if not (count := surveys[paths[0]].lines):
@@ -58,18 +61,25 @@ def read_texts(
 
     by_line = [[files[path][line] for path in references] for line in range(count)]
     gold = _gold(entities, by_line, languages.target, encoding) if entities else None
+    if gold:
+        digests[str(entities)] = survey(entities, map(json_line, gold)).digest
     return Texts(
         name=Path(next(iter(references), None) or entities or source or "test").name,
         pair=languages,
         outputs=[files[path] for path in outputs],
         references=[[sentence.text] for sentence in gold] if gold and not references else by_line,
         source=files[source] if source else [],
+        digests=digests,
         gold=gold,
     )
 
 
 def _entity_test_set(
-    outputs: Sequence[StrPath], path: StrPath, files: Mapping[StrPath, list[str]], pair: str | None
+    outputs: Sequence[StrPath],
+    path: StrPath,
+    files: Mapping[StrPath, list[str]],
+    digests: dict[str, str],
+    pair: str | None,
 ) -> Texts:
     test = parse_test_set(path, files[path])
     records = test.references
@@ -79,6 +89,7 @@ def _entity_test_set(
         outputs=[test.outputs(output, files[output]) for output in outputs],
         references=[[target.translation for target in one.targets] for one in records],
         source=[one.source for one in records],
+        digests=digests,
         mentions=[[target.mention for target in one.targets if target.mention] for one in records],
     )
 

@@ -5,13 +5,15 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
-from hashlib import sha256
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from neint.errors import UserError
+from neint.evaluation.results import check_format
 from neint.experiment.graph import Output
+from neint.experiment.steps.scores import RESULTS
+from neint.experiment.worker import flush_to_disk
 
 CONFIG = "config.yaml"
 
@@ -27,9 +29,17 @@ class RunFolder:
     def is_run(self) -> bool:
         return self._record.exists()
 
+    def _shown(self) -> dict[str, str]:
+        return json.loads(self._record.read_bytes()) if self.is_run else {}
+
+    def check_format(self) -> None:
+        """Refuse a run that a later neint made."""
+        if self.is_run:
+            check_format(self.path / RESULTS)
+
     def origin(self, name: str) -> Path | None:
         """The folder of the finished step that a shown file came from."""
-        shown = json.loads(self._record.read_bytes()) if self.is_run else {}
+        shown = self._shown()
         return (
             (self.steps / shown[name]).parent
             if name in shown and (self.steps / shown[name]).exists()
@@ -61,26 +71,31 @@ class RunFolder:
             lock.release()
 
     def show(self, config: str, files: Mapping[str, tuple[Output, str]]) -> None:
-        """Put the config and finished files in place. What they supersede goes to `earlier/`."""
+        """Put the config and finished files in place. What they supersede goes to `earlier/`.
+
+        It may be cut short anywhere. The record goes before the files that it lists, so that they
+        are never taken for someone else's, nor for those of another experiment.
+        """
         origins = {
             name: (output / file).relative_to(self.steps).as_posix()
             for name, (output, file) in files.items()
         }
-        origins[CONFIG] = sha256(config.encode()).hexdigest()
-        shown: dict[str, str] = json.loads(self._record.read_bytes()) if self.is_run else {}
+        shown, current = self._shown(), self.path / CONFIG
         earlier = self.path / "earlier" / datetime.now().strftime("%Y-%m-%d_%H-%M-%S.%f")
-        for name in shown | origins:
+        for name in (shown | origins).keys() - {CONFIG}:
             if shown.get(name) != origins.get(name) and (self.path / name).exists():
                 (earlier / name).parent.mkdir(parents=True, exist_ok=True)
-                if name == CONFIG:  # a run is never without one
-                    shutil.copyfile(self.path / name, earlier / name)
-                else:
-                    (self.path / name).rename(earlier / name)
-
-        if shown != origins or not (self.path / CONFIG).exists():
-            with self._whole(self._record) as record, self._whole(self.path / CONFIG) as written:
+                (self.path / name).rename(earlier / name)
+        if shown != origins:
+            with self._whole(self._record) as record:
                 record.write_text(json.dumps(origins, indent=1))
-                written.write_text(config, encoding="utf-8")
+
+        if not current.exists() or current.read_bytes() != config.encode():
+            if current.exists():  # a copy, since a run is never without one
+                with self._whole(earlier / CONFIG) as copy:
+                    shutil.copyfile(current, copy)
+            with self._whole(current) as written:
+                written.write_bytes(config.encode())
         for name, (output, file) in files.items():
             if output.finished and not (self.path / name).exists():
                 with self._whole(self.path / name) as copy:
@@ -95,5 +110,6 @@ class RunFolder:
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir(parents=True)
         yield scratch / "new"
+        flush_to_disk(scratch)
         destination.parent.mkdir(parents=True, exist_ok=True)
         (scratch / "new").replace(destination)

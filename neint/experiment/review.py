@@ -27,6 +27,7 @@ def review(
     reviewed, with all of its systems.
     """
     folder = RunFolder(Path(run))
+    folder.check_format()
     report = folder.origin(RESULTS)
     if report is None:
         raise UserError(f"{run} has no results to review. Finish it with: neint resume {run}")

@@ -93,6 +93,7 @@ def _config_of(run: StrPath, **overrides: Any) -> Config:
     folder = RunFolder(Path(run))
     if not folder.is_run:
         raise UserError(f"{run} is not a run. Give the folder that `neint compare` had as --out.")
+    folder.check_format()
     return load_config(folder.path / CONFIG, overrides)
 
 
@@ -101,6 +102,7 @@ def _run(config: Config, out: StrPath | None, until: str | None, dry_run: bool) 
     if until not in STAGES:
         raise unknown("step", until, STAGES)
     folder = RunFolder(Path(out) if out is not None else _default_folder(config))
+    folder.check_format()
     cluster, compute = open_cluster(config, folder.steps)
     with TemporaryDirectory() as scratch:
         if config.demo and not config.train:

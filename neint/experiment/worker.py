@@ -1,6 +1,7 @@
 """Runs one step, in whatever process an executor gives it."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -30,7 +31,16 @@ def execute(step: Step, compute: Compute, check: Callable[[], None] = lambda: No
         record = {"step": str(step), "seconds": round(time.monotonic() - started, 2)}
         (output.partial / "step.json").write_text(json.dumps(record))
         _progress_file(output).unlink(missing_ok=True)
+        flush_to_disk(output.partial)
         output.partial.rename(output.path)
+
+
+def flush_to_disk(folder: Path) -> None:
+    """Without this, a power cut can keep a folder's new name and lose its files' content."""
+    if os.name == "posix":
+        for path in filter(Path.is_file, folder.rglob("*")):
+            with path.open("rb") as file:
+                os.fsync(file.fileno())
 
 
 def _progress_file(output: Output) -> Path:

@@ -4,7 +4,9 @@ import asyncio
 import shutil
 import subprocess
 import sys
+from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -31,18 +33,26 @@ def find_pipeline(name: str) -> Path:
         with FileLock(folder.with_name(f"{release}.lock")):
             if not folder.exists():
                 _fetch(name, folder)
+    elif not (folder / "config.cfg").exists():
+        raise UserError(
+            f"{folder} is no spaCy pipeline: it lacks config.cfg. {_by_hand(name, folder)}"
+        )
     return folder
+
+
+def _by_hand(name: str, folder: Path) -> str:
+    return (
+        f"On a machine with a network, run `python -m spacy download {folder.name} --direct "
+        f"--no-deps --target DIR`, and copy the folder DIR/{name}/{folder.name} to {folder}."
+    )
 
 
 def _fetch(name: str, folder: Path) -> None:
     say(f"Fetching the tagger {name} into {folder.parent}")
-    by_hand = (
-        f"Get spaCy's {name} {RELEASE} on another machine, and either pip install its wheel here "
-        f"or copy the folder that holds its config.cfg to {folder}."
-    )
-    with TemporaryDirectory(dir=folder.parent) as scratch, ThreadPoolExecutor(1) as thread:
-        try:  # on a thread of its own, since a notebook's has an event loop already
-            found = thread.submit(asyncio.run, _download(name, Path(scratch))).result()
+    by_hand = _by_hand(name, folder)
+    with TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
+        try:
+            found = _run_aside(_download(name, Path(scratch)))
         except Exception as error:  # rattler's errors have no common base
             reason = str(error).partition("\n")[0]
             raise UserError(f"Could not fetch the tagger {name} ({reason}). {by_hand}") from error
@@ -52,6 +62,17 @@ def _fetch(name: str, folder: Path) -> None:
                 f"such pipeline, try --ner xx_ent_wiki_sm, which serves many languages. {by_hand}"
             )
         shutil.move(Path(scratch, "site-packages", name, folder.name), folder)
+
+
+def _run_aside(download: Coroutine[None, None, bool]) -> bool:
+    """On a thread of its own, since a notebook's has an event loop already. Ctrl-C cancels it."""
+    loop = asyncio.new_event_loop()
+    task = loop.create_task(download)
+    with closing(loop), ThreadPoolExecutor(1) as thread:
+        try:
+            return thread.submit(loop.run_until_complete, task).result()
+        finally:
+            loop.call_soon_threadsafe(task.cancel)
 
 
 def _download_from_spacy(name: str, destination: Path) -> bool:

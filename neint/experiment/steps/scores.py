@@ -1,18 +1,17 @@
 """Steps that score the translations and write the report."""
 
 import json
-import platform
 import shutil
 from collections import Counter
 from collections.abc import Sequence
-from importlib.metadata import distributions
 from typing import Any, NamedTuple
 
 from neint.corpus.names import save_names
 from neint.evaluation import testset
 from neint.evaluation.causes import Miss, most_missed
 from neint.evaluation.details import Details
-from neint.evaluation.entities import names_of
+from neint.evaluation.entities import composed, names_of
+from neint.evaluation.provenance import environment
 from neint.evaluation.results import Results
 from neint.evaluation.subsets import count_names
 from neint.experiment.graph import Content, Output, Work, step
@@ -27,7 +26,6 @@ from neint.text.sentence import Sentence
 
 RESULTS = "results.json"
 REPORTS = (RESULTS, "report.html", "report.md", "report.csv", "report.tex")
-_LIBRARIES = ("neint", "torch", "ctranslate2", "spacy", "sentencepiece", "sacrebleu", "numba")
 _MISSED_HEADER = ("source", "target", "type", "misses", "why", "written")
 
 
@@ -82,12 +80,16 @@ def _by_line(texts: Sequence[Text]) -> list[Sequence[Sentence]]:
     return list(zip(*(text.sentences() for text in texts), strict=True))
 
 
+def _comparable(line: str) -> str:
+    return composed(line.strip())
+
+
 def _output(text: Text, *, has_traces: bool = False) -> testset.Output:
     traces = load_translations(text.output) if has_traces else None
     return testset.Output(list(text.sentences()), bool(text.shards), traces)
 
 
-@step(version=1)
+@step(version=2)
 def score(work: Work, *, test: Test, entries: Sequence[Entry], copied_source: Text) -> None:
     from neint.evaluation.scorer import Scorer
 
@@ -103,8 +105,8 @@ def score(work: Work, *, test: Test, entries: Sequence[Entry], copied_source: Te
     scorer.add_floor(_output(copied_source))
 
     results = scorer.results()
-    sources = Counter(filter(None, map(str.strip, test.source.lines())))
-    repeated = sources.keys() & map(str.strip, test.train.source.lines())
+    sources = Counter(filter(None, map(_comparable, test.source.lines())))
+    repeated = sources.keys() & map(_comparable, test.train.source.lines())
     results.tests[0].lines_in_training = sum(sources[line] for line in repeated)
     results.save(work.folder / RESULTS)
     scorer.details().save(work.folder / details_file(test.name))
@@ -115,7 +117,7 @@ def score(work: Work, *, test: Test, entries: Sequence[Entry], copied_source: Te
         save_names(work.folder / f"missed.{name}.tsv", [_MISSED_HEADER, *rows])
 
 
-@step(version=1)
+@step(version=2)
 def report(
     work: Work,
     *,
@@ -131,13 +133,7 @@ def report(
         results.systems += other.systems
         results.tests += other.tests
     results.generated = generated
-    versions = {
-        found.name: found.version for name in _LIBRARIES for found in distributions(name=name)
-    }
-    results.run = run | {
-        "pairs": load_selection(selection)._asdict(),
-        "versions": versions | {"python": platform.python_version()},
-    }
+    results.run = run | {"pairs": load_selection(selection)._asdict()} | environment()
     details, missed = [], {}
     for test, output in zip(results.tests, scored, strict=True):
         file = details_file(test.name)

@@ -29,8 +29,10 @@ def read(path, pair=EN_DE):
             "",
             "2\tA & B\tA & B",
         ],
+        ['"""Hi,"" she said."\t"„Hallo“, sagte sie."', '"A & B"\t"A & B"'],
+        ["Our memory", "en\tde", '"Hi," she said.\t„Hallo“, sagte sie.', "en\tde", "A & B\tA & B"],
     ],
-    ids=["plain", "from-a-spreadsheet"],
+    ids=["plain", "from-a-spreadsheet", "all-quoted", "title-and-two-headers"],
 )
 def test_tsv(tmp_path, lines):
     write_lines(tmp_path / "a.tsv.gz", lines)
@@ -58,6 +60,13 @@ def test_tmx(tmp_path):
     assert read(path) == PAIRS
     with pytest.raises(UserError, match="has the languages de, en, but the pair is en-fr"):
         read(path, Pair("en", "fr"))
+
+
+def test_a_tmx_of_many_chunks_loses_no_unit(tmp_path):
+    unit = '<tu><tuv lang="en"><seg>{0}</seg></tuv><tuv lang="de"><seg>{0}</seg></tuv></tu>'
+    texts = [f"{number:0200}" for number in range(9000)]
+    write_lines(tmp_path / "a.tmx", ["<tmx><body>", *map(unit.format, texts), "</body></tmx>"])
+    assert read(tmp_path / "a.tmx") == [(text, text) for text in texts]
 
 
 def test_one_corpus_or_several():

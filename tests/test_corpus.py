@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+from hashlib import sha256
 
 import pytest
 from openpyxl import Workbook
@@ -9,7 +10,7 @@ from ne_translator.names import Name
 from neint.corpus.checks import check_parallel, survey
 from neint.corpus.demo import write_demo
 from neint.corpus.limits import MAX_LINE
-from neint.corpus.lines import read_lines, write_lines
+from neint.corpus.lines import read_lines, stored_lines, write_lines
 from neint.corpus.names import load_names, read_names, save_names
 from neint.errors import UserError
 from neint.text.languages import Pair
@@ -148,3 +149,39 @@ def test_the_demo_is_fixed_and_tests_names_that_training_never_saw(tmp_path, cor
     train, test = ((corpus / f"{part}.en").read_text("utf-8") for part in ("train", "test"))
     places = [name.target for name in load_names(corpus / "names.tsv") if name.type == "LOC"]
     assert sum(place in test and place not in train for place in places) >= 10
+
+
+def test_stored_lines_come_back_exactly_however_long(tmp_path):
+    lines = [*LINES, "\ufeffa\r", "x" * 2 * MAX_LINE]
+    write_lines(tmp_path / "stored", lines)
+    assert list(stored_lines(tmp_path / "stored")) == lines
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("a\rb\r", ["a", "b"]),
+        ("a\rb\rc\rd", [*"abcd"]),
+        ("a\rb", ["a\rb"]),
+        ("a\rb\rc\rd\n", ["a\rb\rc\rd"]),
+    ],
+)
+def test_carriage_returns_end_lines_only_in_a_file_that_is_made_of_them(tmp_path, text, lines):
+    (path := tmp_path / "text").write_bytes(text.encode())
+    assert list(read_lines(path)) == lines
+
+
+@pytest.mark.parametrize(
+    ("encoding", "message"), [("hex", "Unknown"), ("utf-16", "Cannot read|not utf-16")]
+)
+def test_an_encoding_that_cannot_serve(tmp_path, encoding, message):
+    (path := tmp_path / "text").write_bytes(b"plain text\n")
+    with pytest.raises(UserError, match=message):
+        list(read_lines(path, encoding))
+
+
+def test_a_survey_samples_the_whole_file_and_has_its_sha256(tmp_path):
+    write_lines(path := tmp_path / "text", map(str, range(12_345)))
+    found = survey("a", read_lines(path))
+    assert found[1:4] == (12_345, path.stat().st_size, sha256(path.read_bytes()).hexdigest())
+    assert found.sample == list(map(str, range(0, 12_345, 16)))

@@ -19,6 +19,7 @@ from neint.corpus.limits import NAME_LIST
 from neint.corpus.lines import StrPath, load_lines, stored_lines, write_lines
 from neint.corpus.tables import (
     MOST_COLUMNS,
+    REMARKS,
     Table,
     delimited,
     guarded,
@@ -35,8 +36,6 @@ from neint.text.languages import Pair
 _OTHER_CLASSES = {"misc", "other", "o", "product", "event", "fac", "norp", "work_of_art", "-"}
 _FAILED_FORMULAS = {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#ERROR!", "#NV"}
 _OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
-_REMARKS = ("# ", "```")
-"""How a row of one cell starts if it is a comment, or the fence around a pasted table."""
 _SAMPLE = 1000
 _CELLS_AT_ONCE = 1000
 
@@ -109,7 +108,7 @@ def _from_cedict(path: StrPath, lines: list[str], pair: Pair) -> list[Name]:
 def _entries(path: StrPath, table: Table, pair: Pair, is_dictionary: bool) -> _Entries:
     kept = [
         bool(text := "".join(row).strip())
-        and not (text.startswith(_REMARKS) and text == row[0].strip())
+        and not (text.startswith(REMARKS) and text == row[0].strip())
         for row in table.rows
     ]
     rows, lines = list(compress(table.rows, kept)), list(compress(range(1, len(kept) + 1), kept))

@@ -16,6 +16,8 @@ from neint.progress import warn
 
 MOST_COLUMNS = 100
 """Any beyond are not looked at."""
+REMARKS = ("# ", "```")
+"""How a row of one cell starts if it is a comment, or the fence around a pasted table."""
 _ROWS_OF_A_SHEET = 1_048_576
 _FORMULA = ("=", "+", "-", "@")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[;,\t]*')
@@ -100,7 +102,9 @@ def _separator(path: StrPath, lines: list[str]) -> str:
         return "\t"
     counts = {mark: sum(mark in line for line in lines) for mark in ";,"}
     mark = max(counts, key=counts.__getitem__)
-    is_usual = 2 * counts[mark] > sum(map(bool, map(str.strip, lines)))
+    is_usual = 2 * counts[mark] > sum(
+        bool(line.strip()) and not line.startswith(REMARKS) for line in lines
+    )
     if tabbed and is_usual and counts[mark] > 2 * len(tabbed) and all(mark in t for t in tabbed):
         raise UserError(
             f"{path}, line {lines.index(tabbed[0]) + 1}: a tab, where most lines have '{mark}'. "

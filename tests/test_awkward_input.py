@@ -148,6 +148,13 @@ def test_a_reference_in_another_language_of_the_same_script_is_warned_of(clean, 
     assert "reads as English, not German" in cli("evaluate", clean["en"], *flags).stderr
 
 
+def test_translating_the_target_language_is_warned_of(clean, tmp_path, cli):
+    model = shutil.copytree(clean["models"] / "baseline", tmp_path / "model")
+    manifest = json.loads((model / "system.json").read_bytes())
+    (model / "system.json").write_text(json.dumps(manifest | {"pair": ["de", "en"]}))
+    assert "reads as English, not German" in cli("translate", model, clean["en"]).stderr
+
+
 def test_a_column_of_numbers_is_not_taken_for_the_source(clean, tmp_path, cli):
     rows = (f"{n}\t{line}\t{line}" for n, line in enumerate(read_lines(clean["en"])))
     write_lines(path := tmp_path / "train.tsv", rows)
@@ -207,6 +214,11 @@ def test_gold_links_for_another_text_are_refused(clean, tmp_path, cli):
 def test_a_repeated_config_key_is_refused(tmp_path, cli):
     write_lines(path := tmp_path / "my.yaml", ["seeds: 1", "beam: 2", "seeds: 2"])
     assert "line 3 repeats the key seeds" in cli("compare", "--config", path, status=2).stderr
+
+
+def test_a_data_flag_may_have_an_equals_sign(clean, cli):
+    flags = [f"--train={clean['zh']}", clean["en"], "--pair", "zh-en", "--until", "read"]
+    assert "read train.en" in cli("compare", *flags, "--dry-run").stdout
 
 
 def test_methods_as_people_type_them(tmp_path, cli):

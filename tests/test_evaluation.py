@@ -99,6 +99,15 @@ def test_a_lead_that_seeds_swamp_could_be_chance():
     assert verdict(results, results.tests[0])[-1] == "It is ahead of baseline with 2 of 3 seeds."
 
 
+def test_the_verdict_says_when_copying_the_source_does_better():
+    scoring = scorer(REFERENCE)
+    scoring.add("a", right_in(10))
+    scoring.add("b", right_in(20))
+    scoring.add_floor(right_in(30))
+    results = scoring.results()
+    assert verdict(results, results.tests[0])[-1].endswith("more of the names still: 75.0%.")
+
+
 def test_no_entities_give_no_score():
     plain = [Sentence("nothing to see here at all")] * 3
     scores = scorer(plain).add("x", Output(plain, is_tagged=True))

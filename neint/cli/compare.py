@@ -24,6 +24,9 @@ class _Compare(click.Command):
         joined: list[str] = []
         while args:
             flag, *args = args
+            if flag.partition("=")[0] in _DATA_FLAGS and "=" in flag:
+                flag, first = flag.split("=", 1)
+                args.insert(0, first)
             files = (
                 list(takewhile(lambda arg: not arg.startswith("-"), args))
                 if flag in _DATA_FLAGS

@@ -22,14 +22,16 @@ def translate(
     model: str, input: str, output: str, beam: int | None, explain: str | None, **flags: Any
 ) -> None:
     """Translate raw text, line by line, with a folder from a run's models/."""
-    from neint.corpus.checks import check_language, survey
+    from neint.corpus.checks import check_language, doubt_language, survey
     from neint.corpus.lines import as_json_line, load_lines, write_lines
     from neint.processes import ended_by_ctrl_c
     from neint.progress import bar
 
     translator = neint.Translator.load(model, **flags)
     lines = load_lines(input, flags["encoding"])
-    check_language(survey("The input", lines), translator.pair.source)
+    check_language(surveyed := survey("The input", lines), translator.pair.source)
+    if translator.pair.shares_script:  # or else the script has told the two apart
+        doubt_language(surveyed, translator.pair.source)
     with bar("translate") as progress, ended_by_ctrl_c():
         translations = translator.explain(lines, beam=beam, progress=progress)
     write_lines(output, (translation.text for translation in translations))

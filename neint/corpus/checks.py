@@ -86,13 +86,18 @@ def check_parallel(source: Survey, target: Survey, pair: Pair) -> None:
 
 
 def check_sentences(text: Survey, language: str) -> None:
-    """For text that scores rest on. Close languages are hard to tell apart, so that only warns."""
+    """For text that scores rest on."""
     check_language(text, language)
     if text.lines >= _ENOUGH_TO_JUDGE and not any(map(str.isalpha, "".join(text.sample))):
         raise UserError(
             f"{text.name} has no words, only blank lines or numbers. If it is a column of a table, "
             "name the columns in a header such as source<TAB>target."
         )
+    doubt_language(text, language)
+
+
+def doubt_language(text: Survey, language: str) -> None:
+    """Close languages are hard to tell apart, so this only warns."""
     if (found := _identify(text)) not in (None, language) and language in _identifiable():
         warn(
             f"{text.name} reads as {language_name(found or '')}, not {language_name(language)}. "

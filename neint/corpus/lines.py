@@ -28,9 +28,8 @@ def read_lines(path: StrPath, encoding: str = "utf-8", limit: Limit = CORPUS) ->
     """Stream the lines of a user's file, which may be compressed, or of standard input for `-`."""
     name, count, unfinished, end = _name(path), 0, "", ""
     try:
-        for text in webencodings.iter_decode(read_bytes(path, limit), _codec(encoding), "strict")[
-            0
-        ]:
+        texts, _ = webencodings.iter_decode(read_bytes(path, limit), _codec(encoding), "strict")
+        for text in texts:
             end = end or _line_end(text)
             lines = (text := unfinished + text).split(end)
             if "\0" in text or max(map(len, lines)) > MAX_LINE:
@@ -63,14 +62,10 @@ def stored_lines(path: Path) -> Iterator[str]:
 
 def read_bytes(path: StrPath, limit: Limit) -> Iterator[bytes]:
     """A user's file in chunks, unpacked if it is compressed."""
-    name, size = _name(path), 0
+    name, size, is_stdin = _name(path), 0, path == STANDARD_STREAM
     try:
-        with (
-            nullcontext(sys.stdin.buffer)
-            if path == STANDARD_STREAM
-            else Path(path).open("rb") as raw
-        ):
-            if is_file := path != STANDARD_STREAM and raw.seekable():
+        with nullcontext(sys.stdin.buffer) if is_stdin else Path(path).open("rb") as raw:
+            if is_file := not is_stdin and raw.seekable():
                 limit.check(name, size=Path(path).stat().st_size)
             unpacked = xopen(raw, "rb", threads=0)
             for chunk in iter(partial(unpacked.read, _CHUNK), b""):

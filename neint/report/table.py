@@ -113,6 +113,8 @@ def notes(results: Results, test: TestSet) -> Iterator[str]:
         yield f"p: paired bootstrap against {systems[0].name}. Under 0.05, chance is unlikely."
     if seeds := systems[0].seeds:
         yield f"Mean ± deviation over seeds {', '.join(seeds)}. p resamples the seeds too."
+    elif sum(one.training is not None for one in systems) > 1:
+        yield "With one seed, p leaves out the luck of training. To take it in, add --seeds."
     if trained := [(one.name, one.training) for one in systems if one.training]:
         pairs, hardware = results.run["pairs"], dict.fromkeys(t.hardware for _, t in trained)
         yield (

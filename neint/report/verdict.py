@@ -45,6 +45,9 @@ def verdict(results: Results, test: TestSet) -> list[str]:
         )
     if winner is not baseline:
         sentences += _costs(winner, baseline, metric)
+    floor = test.copy_source
+    if floor and metric != "bleu" and (floor.overall(metric) or 0) > (winner.overall(metric) or 0):
+        sentences.append(f"The untranslated source has more of the names still: {shown(floor)}.")
     if winner.seeds and rival.seeds:
         ahead = sum(
             (one.overall(metric) or 0) > (rival.seeds[seed].overall(metric) or 0)

@@ -12,9 +12,12 @@ from pathlib import Path
 
 import psutil
 import pytest
+import torch
+from tasks import factor_task, recipe
 
 import neint
-from neint.errors import UserError
+from neint.engines import Compute, Setup
+from neint.errors import RunError, UserError
 from neint.experiment.folder import CONFIG, RunFolder
 from neint.experiment.graph import Output
 
@@ -195,3 +198,15 @@ def test_a_full_disk_under_the_output_is_a_message(finished_run, cli):
     assert (
         "No space left" in cli("translate", model, "-o", "/dev/full", input="你好", status=1).stderr
     )
+
+
+def test_a_gpu_out_of_memory_says_what_to_lower(tmp_path, monkeypatch):
+    """The GPU is pretended: a training on the CPU raises the error that one would."""
+
+    def exhaust(*_, **__):
+        raise torch.OutOfMemoryError
+
+    monkeypatch.setattr("neint.engines.torch.trainer.Trainer", exhaust)
+    engine = Setup(engine="torch", recipe=recipe(), seed=0).start(Compute("cpu", 1))
+    with pytest.raises(RunError, match="batch_tokens below 256"):
+        engine.train(factor_task(), tmp_path)

@@ -1,4 +1,3 @@
-import json
 from typing import Any
 
 import click
@@ -13,7 +12,9 @@ from neint.cli import options
 @options.output
 @options.dictionary
 @click.option("--beam", type=options.COUNT, metavar="N", help="By default, as in the comparison.")
-@click.option("--explain", type=options.FILE, help="Write what became of each name, as JSON Lines.")
+@click.option(
+    "--explain", type=options.OUTPUT, help="Write what became of each name, as JSON Lines."
+)
 @options.ner
 @options.device()
 @options.encoding()
@@ -21,21 +22,28 @@ def translate(
     model: str, input: str, output: str, beam: int | None, explain: str | None, **flags: Any
 ) -> None:
     """Translate raw text, line by line, with a folder from a run's models/."""
-    from neint.corpus.checks import check_language, survey
-    from neint.corpus.lines import read_lines, write_lines
+    from neint.corpus.checks import check_language, doubt_language, survey
+    from neint.corpus.lines import as_json_line, load_lines, write_lines
+    from neint.processes import ended_by_ctrl_c
     from neint.progress import bar
 
     translator = neint.Translator.load(model, **flags)
-    lines = list(read_lines(input, flags["encoding"]))
-    check_language(survey("The input", lines), translator.pair.source)
-    with bar("translate") as progress:
+    lines = load_lines(input, flags["encoding"])
+    check_language(surveyed := survey("The input", lines), translator.pair.source)
+    if translator.pair.shares_script:  # or else the script has told the two apart
+        doubt_language(surveyed, translator.pair.source)
+    with bar("translate") as progress, ended_by_ctrl_c():
         translations = translator.explain(lines, beam=beam, progress=progress)
     write_lines(output, (translation.text for translation in translations))
     if explain:
-        write_lines(explain, map(_trace, lines, translations))
+        write_lines(explain, map(as_json_line, map(_trace, lines, translations)))
 
 
-def _trace(source: str, translation: Any) -> str:
+def _trace(source: str, translation: Any) -> dict[str, Any]:
     tags = [tag._asdict() for tag in translation.tags]
-    record = {"source": source, "translation": translation.text, "tags": tags}
-    return json.dumps(record | {"invented": translation.invented}, ensure_ascii=False)
+    return {
+        "source": source,
+        "translation": translation.text,
+        "tags": tags,
+        "invented": translation.invented,
+    }

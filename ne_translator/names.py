@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-_DOTS = str.maketrans(dict.fromkeys("•・･‧∙⋅", "·"))
-"""The many ways to type the dot between the parts of a name in Chinese."""
+_DOTS = str.maketrans(dict.fromkeys("•・･‧∙⋅", "·") | {"’": "'"})
+"""The many ways to type the dot between the parts of a name in Chinese, and an apostrophe."""
 
 
 class Name(NamedTuple):

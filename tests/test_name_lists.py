@@ -3,7 +3,7 @@
 import pytest
 from openpyxl import Workbook
 
-from ne_translator.names import Name
+from ne_translator.names import Name, NameTable
 from neint.corpus.names import load_names, read_names, save_names
 from neint.errors import UserError
 from neint.text.languages import Pair
@@ -123,3 +123,7 @@ def test_a_spreadsheet_that_cannot_be_read(dictionary, suffix, message):
 
 def test_all_of_cedict_reads(data):
     assert Name("伦敦", "London") in read_names(data / "names/cedict.txt.xz", Pair("zh", "en"))
+
+
+def test_either_apostrophe_finds_a_name(dictionary):
+    assert NameTable(dictionary("O’Brien,Obrien\n")).variants("O'Brien")[0].target == "Obrien"

@@ -1,16 +1,18 @@
 """What must hold for any input. The examples are seeded, so a failure comes back."""
 
 from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from names import knowing
 from tasks import recipe
 from test_text import MARKUP, sentences, texts
 
 from aligner.pharaoh import parse_links
 from ne_translator.engine import Hypothesis
-from ne_translator.names import Name, NameTable, normalise
+from ne_translator.names import Name, normalise
 from ne_translator.translator import Candidate
 from neint.corpus.annotations import json_line, parse_columns, read_annotations
 from neint.corpus.lines import write_lines
@@ -46,10 +48,18 @@ def translate(method, subwords, lines, model):
         unlearned_tokens=[],
     )
     vocabulary = Vocabulary(subwords, manifest.method.build().tokens)
-    job = Job(lines, manifest, vocabulary, NameTable())
-    inputs = [job.sources[index][:, 0].tolist() for index in range(len(job.sources))]
-    outputs = [[Hypothesis(ids, 0) for ids in model(source, vocabulary)] for source in inputs]
-    restored = job.restore(outputs, lambda asked: [Candidate(one.name, "copy") for one in asked])
+
+    def decode(sources, **_):
+        inputs = (sources[index][:, 0].tolist() for index in range(len(sources)))
+        return [[Hypothesis(ids, 0) for ids in model(source, vocabulary)] for source in inputs]
+
+    def fill(asked):
+        return [Candidate(one.name, "copy") for one in asked]
+
+    job = Job(manifest, vocabulary, knowing([]))
+    restored = job.restore(
+        job.decode(lines, SimpleNamespace(decode=decode), beam=2), len(lines), fill
+    )
     return [translation.text for translation in restored]
 
 
@@ -64,7 +74,7 @@ def lowercase_sentences(draw):
     return Sentence(text, tuple(spans))
 
 
-@pytest.mark.parametrize("method", [method for method in METHODS if method != "inline"])
+@pytest.mark.parametrize("method", METHODS)
 @seeded
 @given(st.lists(lowercase_sentences(), min_size=1, max_size=3), st.data())
 def test_no_tag_leaks_whatever_the_model_emits(subwords, method, lines, data):
@@ -78,11 +88,12 @@ def test_no_tag_leaks_whatever_the_model_emits(subwords, method, lines, data):
     assert set("".join(translations)) <= set("ann oslo met 好")
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [name for name in METHODS if not METHODS[name].needs.memory])
 @seeded
 @given(texts)
 @example(MARKUP)
 def test_typed_markup_is_never_taken_for_a_tag(subwords, method, text):
+    """A method with a memory may show a name beside its tag, which a copy would double."""
     (copied,) = translate(method, subwords, [Sentence(text)], lambda source, _: [source])
     assert copied == (text if text.strip() else "")
 

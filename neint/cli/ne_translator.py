@@ -48,11 +48,11 @@ def train(types: str, **flags: Any) -> None:
 @options.encoding()
 def translate(model: str, input: str, output: str, **flags: Any) -> None:
     """Translate one name a line. A tab and its type may follow it."""
-    from neint.corpus.lines import read_lines, write_lines
+    from neint.corpus.lines import load_lines, write_lines
     from neint.progress import bar
 
     with bar("translate") as progress:
-        names = read_lines(input, flags["encoding"])
+        names = load_lines(input, flags["encoding"])
         found = neint.translate_names(model, names, **flags, progress=progress)
     write_lines(output, ("\t".join(one.text for one in candidates) for candidates in found))
 

@@ -40,7 +40,9 @@ def plan_name_models(config: Config, graph: Graph, device: Device) -> Plan:
         else:
             parts["train"], parts[part] = model.hold_out(parts["train"])
             notes.append(f"No --{part}: holding out {len(parts[part]):,} names.")
-    stored = {part: add_names(graph, part, names)[0] for part, names in parts.items()}
+    stored, digests = {}, {}
+    for part, names in parts.items():
+        stored[part], digests[part] = add_names(graph, part, names)
 
     size = config.size or pick_size(device, len(parts["train"]))
     notes += [f"Picked --size {size}."] * (not config.size)
@@ -73,7 +75,7 @@ def plan_name_models(config: Config, graph: Graph, device: Device) -> Plan:
             test=stored["test"],
             types=settings.types,
         )
-    run = {"size": size, "engine": config.ne_engine or config.engine}
+    run = {"size": size, "engine": config.ne_engine or config.engine, "data": digests}
     report = graph.add("report", "", name_models.report_alone, scored=scored, pair=pair, run=run)
     files |= {file: (report, file) for file in (scores.RESULTS, "report.md")}
     resolved = {

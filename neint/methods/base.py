@@ -130,7 +130,8 @@ class Method(BaseModel):
         fill: Fill,
     ) -> list[Translation]:
         """Make text of each sentence's n-best outputs."""
-        return [Translation(vocabulary.subwords.decode(nbest[0].ids)) for nbest in outputs]
+        texts = ([id for id in nbest[0].ids if not vocabulary.is_reserved(id)] for nbest in outputs)
+        return [Translation(vocabulary.subwords.decode(ids)) for ids in texts]
 
     def encode(self, source: Sentence, vocabulary: Vocabulary) -> Streams:
         """The one thing to override in a method that only marks up the source."""

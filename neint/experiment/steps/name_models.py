@@ -7,6 +7,7 @@ from typing import Any
 from ne_translator.units import Units
 from neint.corpus.names import load_names
 from neint.engines import Setup
+from neint.evaluation.provenance import environment
 from neint.evaluation.results import NameModelScores, Results
 from neint.experiment.graph import Output, Work, step
 from neint.experiment.steps.names import NAME_MODEL
@@ -61,6 +62,7 @@ def report_alone(
         NameModelScores(name=name, **json.loads((output / "scores.json").read_bytes()))
         for name, output in scored.items()
     ]
+    run = run | environment()
     report = Report(
         Results(pair=str(pair), signatures={}, systems=[], tests=[], name_models=rows, run=run), []
     )

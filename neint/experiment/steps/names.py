@@ -11,7 +11,7 @@ from aligner.entities import EntityPair
 from ne_translator import model
 from ne_translator.names import lookup_key
 from ne_translator.units import Units as NameUnits
-from neint.corpus.lines import read_lines, write_lines
+from neint.corpus.lines import stored_lines, write_lines
 from neint.corpus.names import load_names, save_names
 from neint.engines.sizes import SizeName
 from neint.evaluation.entities import Strictly, composed, names_of
@@ -103,7 +103,7 @@ def memory_file(output: Output | None) -> Path | None:
 
 
 def load_entity_pairs(output: Output) -> Iterator[list[EntityPair]]:
-    lines = read_lines(output / "pairs.jsonl")
+    lines = stored_lines(output / "pairs.jsonl")
     return (list(map(EntityPair._make, json.loads(line))) for line in lines)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ne_translator.engine import Hypothesis, Validation
 from ne_translator.names import lookup_key
 from ne_translator.translator import Candidate
-from neint.corpus.lines import read_lines, write_lines
+from neint.corpus.lines import stored_lines, write_lines
 from neint.engines import Setup
 from neint.engines.hardware import describe
 from neint.evaluation.results import Training
@@ -127,7 +127,7 @@ def restore(
         fill = _fill_from_oracle(oracle, fill)
     parts = [
         Part(line, Sentence(text, tuple(map(Span._make, spans))), [*map(Hypothesis._make, nbest)])
-        for line, (text, spans, _), nbest in map(json.loads, read_lines(decoded / "nbest.jsonl"))
+        for line, (text, spans, _), nbest in map(json.loads, stored_lines(decoded / "nbest.jsonl"))
     ]
     translations = system.job(knowledge).restore(parts, source.length, fill)
     write_lines(work.folder / LINES, (translation.text for translation in translations))
@@ -151,7 +151,7 @@ def _fill_from_oracle(oracle: Output, otherwise: Fill) -> Fill:
 
 
 def load_translations(restored: Output) -> list[Translation]:
-    rows = map(json.loads, read_lines(restored / "traces.jsonl"))
+    rows = map(json.loads, stored_lines(restored / "traces.jsonl"))
     return [Translation(text, list(map(TagTrace._make, tags)), more) for text, tags, more in rows]
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from neint.corpus.checks import survey
-from neint.corpus.lines import read_lines, write_lines
+from neint.corpus.lines import stored_lines, write_lines
 from neint.corpus.names import save_names
 from neint.errors import UserError
 from neint.experiment.graph import Content, Output, Work, step
@@ -38,12 +38,12 @@ class Text(NamedTuple):
     shards: Sequence[Output] = ()
 
     def lines(self) -> Iterator[str]:
-        return read_lines(self.output / LINES)
+        return stored_lines(self.output / LINES)
 
     def sentences(self) -> Iterator[Sentence]:
         if not self.shards:
             return map(Sentence, self.lines())
-        found = chain.from_iterable(read_lines(shard / "spans.jsonl") for shard in self.shards)
+        found = chain.from_iterable(stored_lines(shard / "spans.jsonl") for shard in self.shards)
         return (
             Sentence.tagged(line, map(Span._make, json.loads(spans)))
             for line, spans in zip(self.lines(), found, strict=True)
@@ -65,7 +65,7 @@ class Bitext(NamedTuple):
 def read_text(work: Work, *, file: Content, language: str) -> None:
     """Copy a user's file into the run as clean UTF-8, so that the run needs it no more."""
     write_lines(work.folder / LINES, file.value.lines())
-    if survey(file.value, read_lines(work.folder / LINES)).digest != file.digest:
+    if survey(file.value, stored_lines(work.folder / LINES)).digest != file.digest:
         raise UserError(f"{file.value} changed while it was read. It has to be a file, not a pipe.")
 
 

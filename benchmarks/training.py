@@ -20,7 +20,7 @@ from neint.text.subwords import Subwords
 
 PAIRS = 50_000
 WARM_UPDATES = 50
-WARM_SECONDS, SECONDS = 2, 8
+WARM_SECONDS, SECONDS = 2, 6
 UPDATES = 20_000
 """The training is a long one, broken off when it has been timed."""
 

@@ -29,16 +29,12 @@ class Entry(NamedTuple):
     targets: list[str]
     """The best first."""
     type: str | None
-    is_vouched: bool
-    """Whether the name list, the spelling or the sound backs the first target up."""
+    is_sure: bool
+    """Whether the first target is good enough to write."""
     seen: int
     """The training sentences that have the string."""
     kept: int
     """Those whose translation has one of the targets."""
-
-    @property
-    def is_sure(self) -> bool:
-        return self.is_vouched or self.kept >= 2
 
     @property
     def is_familiar(self) -> bool:
@@ -59,16 +55,15 @@ class Entries:
     @classmethod
     def of(cls, entries: Mapping[str, Entry]) -> Entries:
         packed = cls({}, {})
-        for source, entry in entries.items():
-            targets, type, is_vouched, seen, kept = entry
-            line = "\t".join([type or "", "v" * is_vouched, str(seen), str(kept), *targets])
-            (packed.sure if entry.is_sure else packed.doubted)[source] = line
+        for source, (targets, type, is_sure, seen, kept) in entries.items():
+            line = "\t".join([type or "", str(seen), str(kept), *targets])
+            (packed.sure if is_sure else packed.doubted)[source] = line
         return packed
 
     def get(self, source: str) -> Entry | None:
         if line := self.sure.get(source) or self.doubted.get(source):
-            type, vouched, seen, kept, *targets = line.split("\t")
-            return Entry(targets, type or None, bool(vouched), int(seen), int(kept))
+            type, seen, kept, *targets = line.split("\t")
+            return Entry(targets, type or None, source in self.sure, int(seen), int(kept))
         return None
 
 
@@ -81,11 +76,13 @@ class Memory:
     """The same for the words of target names."""
     letters: Mapping[str, int] = field(default_factory=dict)
     """How often each character stands in a name that spells a foreign one by its sound."""
+    is_chinese: bool = False
+    """Japanese has the same characters, and pinyin is not for them."""
 
     @classmethod
     def load(cls, path: Path) -> Memory:
-        sure, doubted, *counts = json.loads(path.read_bytes())
-        return cls(Entries(sure, doubted), *counts)
+        sure, doubted, *rest = json.loads(path.read_bytes())
+        return cls(Entries(sure, doubted), *rest)
 
     def save(self, path: Path) -> None:
         parts = [
@@ -94,12 +91,13 @@ class Memory:
             self.source_words,
             self.target_words,
             self.letters,
+            self.is_chinese,
         ]
         path.write_text(json.dumps(parts, ensure_ascii=False), encoding="utf-8")
 
     @cached_property
     def _totals(self) -> tuple[int, int]:
-        return sum(self.letters.values()) + 1, sum(self.source_words.values()) + 1
+        return sum(self.letters.values()) + 1000, sum(self.source_words.values()) + 1
 
     def _in_names(self, char: str) -> float:
         return (self.letters.get(char, 0) + 0.1) / self._totals[0]
@@ -121,7 +119,8 @@ class Memory:
     def is_chinese_person(self, name: str) -> bool:
         """Whether a surname and a given name explain it better than a foreign name's sound does."""
         given = math.prod(max(self._in_text(char), 3e-4) for char in name[1:])
-        return surname_share(name) * given > _FOREIGN_SHARE * math.prod(map(self._in_names, name))
+        foreign = _FOREIGN_SHARE * math.prod(map(self._in_names, name))
+        return self.is_chinese and surname_share(name) * given > foreign
 
     def is_chinese_place(self, name: str) -> bool:
-        return is_han(name) and self.foreign_odds(name) < len(name)
+        return self.is_chinese and is_han(name) and self.foreign_odds(name) < len(name)

@@ -40,26 +40,25 @@ class RankingTranslator:
     def translate(self, names: Sequence[Asked]) -> list[Candidate]:
         """The best candidate for each name and its type."""
         asked = [self._parts(lookup_key(name), type) for name, type in names]
-        # No part of a longer name is a whole Chinese name, so its type must not make it one.
-        found = {
-            (name, type): self._recall(name, type if len(parts) == 1 else None)
-            for parts in asked
-            for name, type in parts
-        }
-        unknown = [part for part, candidate in found.items() if candidate is None]
-        best = {part: one for part, one in found.items() if one} | self._spell(unknown)
+        unknown = [part for parts in asked for part in parts if not isinstance(part, Candidate)]
+        spelled = self._spell(unknown)
         return [
-            Candidate(
-                self.separator.join(best[part].text for part in parts), best[parts[-1]].origin
-            )
-            for parts in asked
+            self._joined(name, [p if isinstance(p, Candidate) else spelled[p] for p in parts])
+            for (name, _), parts in zip(names, asked, strict=True)
         ]
 
-    def _parts(self, name: str, type: str | None) -> list[Asked]:
-        parts = PART.findall(name)
-        if self._recall(name, type):
-            return [(name, type)]
-        return [(word, type) for part in parts for word in self._words(part)]
+    def _joined(self, name: str, parts: list[Candidate]) -> Candidate:
+        if all(part.origin == "copy" for part in parts):  # as it was typed
+            return Candidate(name.translate(_NARROW), "copy")
+        return Candidate(self.separator.join(part.text for part in parts), parts[-1].origin)
+
+    def _parts(self, name: str, type: str | None) -> list[Candidate | Asked]:
+        """For the name or else each of its words: a candidate, or what to ask the model."""
+        if whole := self._recall(name, type):
+            return [whole]
+        words = (word for part in PART.findall(name) for word in self._words(part))
+        # A word of a longer name is no Chinese person or place, so it is recalled without a type.
+        return [self._recall(word, None) or (word, type) for word in words]
 
     def _words(self, name: str) -> Sequence[str]:
         """Chinese often leaves out the dot between a given name and a family name."""

@@ -107,4 +107,4 @@ def test_any_other_name_is_never_forced_in(translate):
     sentence = tagged("we came, and we saw Bob today", PER="Bob")
     text, asked = translate(sentence, lambda text, beam: without_tags(text))
     assert text == "we came, and we saw today"
-    assert len(asked) == {"tagreplace": 1, "hybrid": 3}[translate.method]
+    assert len(asked) == {"tagreplace": 1, "hybrid": 5}[translate.method]

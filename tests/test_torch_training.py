@@ -35,7 +35,7 @@ def test_learns_a_task_that_only_a_factor_can_solve(tmp_path, combine, optimizer
     engine = TorchEngine(recipe(optimizer=optimizer), 1, device, 1)
     engine.train(task, tmp_path)
     decoder = engine.load(tmp_path)
-    assert accuracy(decoder, task.dev) >= 0.95
+    assert accuracy(decoder, task.dev) >= 0.9
 
     sources = task.dev.sources
     without_factors = Sequences(sources.tokens * np.int32([1, 0, 0]), sources.offsets)

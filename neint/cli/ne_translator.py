@@ -49,9 +49,10 @@ def train(types: str, **flags: Any) -> None:
 def translate(model: str, input: str, output: str, **flags: Any) -> None:
     """Translate one name a line. A tab and its type may follow it."""
     from neint.corpus.lines import load_lines, write_lines
+    from neint.processes import ended_by_ctrl_c
     from neint.progress import bar
 
-    with bar("translate") as progress:
+    with bar("translate") as progress, ended_by_ctrl_c():
         names = load_lines(input, flags["encoding"])
         found = neint.translate_names(model, names, **flags, progress=progress)
     write_lines(output, ("\t".join(one.text for one in candidates) for candidates in found))

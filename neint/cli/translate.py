@@ -1,3 +1,5 @@
+import gc
+from pathlib import Path
 from typing import Any
 
 import click
@@ -24,10 +26,17 @@ def translate(
     """Translate raw text, line by line, with a folder from a run's models/."""
     from neint.corpus.checks import check_language, doubt_language, survey
     from neint.corpus.lines import as_json_line, load_lines, write_lines
+    from neint.ner import import_spacy_alone
     from neint.processes import ended_by_ctrl_c
     from neint.progress import bar
+    from neint.system.manifest import SystemManifest
 
+    gc.disable()  # loading makes a million objects, and no garbage
+    if not flags["ner"] and (tagger := SystemManifest.load(Path(model)).tagger):
+        import_spacy_alone(tagger)
     translator = neint.Translator.load(model, **flags)
+    gc.freeze()
+    gc.enable()
     lines = load_lines(input, flags["encoding"])
     check_language(surveyed := survey("The input", lines), translator.pair.source)
     if translator.pair.shares_script:  # or else the script has told the two apart

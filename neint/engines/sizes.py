@@ -8,13 +8,13 @@ from neint.engines.recipe import Recipe
 
 SizeName = Literal["tiny", "small", "base"]
 _MOST_PAIRS_FOR_SMALL = 1_500_000
-_FEWEST_UPDATES = 400
 
 
 class Size(NamedTuple):
     recipe: Recipe
     epochs: int
     most_updates: int
+    fewest_updates: int = 400
 
     def fit(self, target_tokens: float, overrides: Mapping[str, Any]) -> Recipe:
         """The recipe for a corpus of about this many target tokens, with the user's changes."""
@@ -22,7 +22,7 @@ class Size(NamedTuple):
         if "updates" in overrides:
             return recipe
         updates = round(self.epochs * target_tokens / recipe.batch_tokens / 100) * 100
-        bounded = min(max(updates, _FEWEST_UPDATES), self.most_updates)
+        bounded = min(max(updates, self.fewest_updates), self.most_updates)
         return recipe.model_copy(update={"updates": bounded})
 
 
@@ -88,12 +88,12 @@ _NAMES_SMALL = _SMALL.model_copy(
         "width": 256,
         "heads": 4,
         "batch_tokens": 8192,
-        "dropout": 0.1,
+        "dropout": 0.15,
         "warmup": 0.05,
     }
 )
 NAME_SIZES: dict[SizeName, Size] = {
     "tiny": Size(_NAMES_TINY, epochs=6, most_updates=4000),
-    "small": Size(_NAMES_SMALL, epochs=30, most_updates=20_000),
+    "small": Size(_NAMES_SMALL, epochs=30, most_updates=20_000, fewest_updates=1500),
     "base": Size(_BASE, epochs=30, most_updates=100_000),
 }

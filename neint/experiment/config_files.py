@@ -16,7 +16,7 @@ from neint.experiment.config import Config
 from neint.ner.names import map_paths, split_choices
 
 _FILES = ("train", "dev", "test", "dictionary", "names", "oracle", "variants", "outputs", "links")
-_TIED_TO_SIZE = ("updates", "subwords", "training", "name_model")
+_TIED_TO_SIZE = ("updates", "subwords", "training")
 
 
 def presets() -> dict[str, Path]:
@@ -45,6 +45,8 @@ def load_config(config: StrPath | None, overrides: Mapping[str, Any]) -> Config:
 def _overridden(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
     if "size" in settings and overrides.get("size", settings["size"]) != settings["size"]:
         settings = {key: value for key, value in settings.items() if key not in _TIED_TO_SIZE}
+        if isinstance(name_model := settings.get("name_model"), Mapping):
+            settings["name_model"] = {k: v for k, v in name_model.items() if k != "training"}
     return merge(
         {key: value for key, value in settings.items() if key != "test" or key not in overrides},
         overrides,

@@ -57,7 +57,7 @@ class _Evidence:
         for target in present:
             self.together[target] = self.together.get(target, 0) + 1
 
-    def entry(self, source: str, target_words: Counter[str]) -> Entry:
+    def entry(self, source: str, target_words: Counter[str], pair: Pair) -> Entry:
         vouched = {
             target
             for target in self.links
@@ -75,7 +75,10 @@ class _Evidence:
         is_vouched = bool(targets) and targets[0] in vouched
         # A common target stands in many sentences by chance, so links have to bear it out.
         kept = self.kept if is_vouched else min(self.kept, 2 * sum(self.links.values()) - 1)
-        return Entry(targets, type, is_vouched, self.seen, max(kept, 0))
+        # Where a name cannot be copied, one link is better than none, if it is no chance meeting.
+        is_best_guess = not pair.shares_script and kept == 1 and len(source) > 2 >= self.seen
+        is_sure = bool(targets) and (is_vouched or kept >= 2 or is_best_guess)
+        return Entry(targets, type, is_sure, self.seen, max(kept, 0))
 
     def _listed(self, target_words: Counter[str]) -> list[str]:
         return sorted(dict.fromkeys(self.listed), key=lambda target: -target_words[target])
@@ -99,8 +102,11 @@ def remember(corpus: Corpus, links: Links, listed: Sequence[Name], pair: Pair) -
                 for one, other in _with_parts(ours.source, theirs, pair):
                     evidence[one].propose(other, types[lookup_key(theirs)], links=1)
 
-    memory = Memory(Entries.of({}), words, target_words, _letters(evidence, pair))
-    spotter = Spotter(replace(memory, entries=_entries(evidence, target_words)), pair)
+    is_chinese = pair.source == "zh"
+    memory = Memory(
+        Entries.of({}), words, target_words, _letters(evidence) if is_chinese else {}, is_chinese
+    )
+    spotter = Spotter(replace(memory, entries=_entries(evidence, target_words, pair)), pair)
     for source, _ in corpus():
         for span, _ in spotter.shapes(source):
             found = evidence[name := lookup_key(source.name(span))]
@@ -114,12 +120,14 @@ def remember(corpus: Corpus, links: Links, listed: Sequence[Name], pair: Pair) -
     for source, target in corpus():
         for name in {source.text[at.start : at.stop] for at in finder.find(source.text)}:
             evidence[lookup_key(name)].count(target.text)
-    return replace(memory, entries=_entries(evidence, target_words))
+    return replace(memory, entries=_entries(evidence, target_words, pair))
 
 
-def _entries(evidence: dict[str, _Evidence], target_words: Counter[str]) -> Entries:
+def _entries(evidence: dict[str, _Evidence], target_words: Counter[str], pair: Pair) -> Entries:
     """A source that only pads a name, as `President Trump` for Trump, is left with no targets."""
-    entries = {source: found.entry(source, target_words) for source, found in evidence.items()}
+    entries = {
+        source: found.entry(source, target_words, pair) for source, found in evidence.items()
+    }
     finder = NameFinder(source for source, entry in entries.items() if entry.kept >= 3)
 
     def is_padded(source: str, entry: Entry) -> bool:
@@ -134,7 +142,7 @@ def _entries(evidence: dict[str, _Evidence], target_words: Counter[str]) -> Entr
         if entry.targets and not is_padded(source, entry):
             kept[source] = entry
         elif entry.seen > 1:
-            kept[source] = Entry([], None, is_vouched=False, seen=entry.seen, kept=0)
+            kept[source] = Entry([], None, is_sure=False, seen=entry.seen, kept=0)
     return Entries.of(kept)
 
 
@@ -157,10 +165,10 @@ def _is_alike(source: str, target: str) -> bool:
     return is_even and sound_alike(source, target) >= _ALIKE
 
 
-def _letters(evidence: dict[str, _Evidence], pair: Pair) -> Counter[str]:
+def _letters(evidence: dict[str, _Evidence]) -> Counter[str]:
     """Of the names that are neither descriptions nor romanised."""
     letters = Counter[str]()
-    for source, found in evidence.items() if pair.source == "zh" else ():
+    for source, found in evidence.items():
         stem, target = place_stem(source), next(iter(found.links))
         is_word = "ORG" not in found.types and " " not in target and is_han(stem)
         is_pinyin = target.lower().startswith(anyascii(stem[:2]).lower())

@@ -31,7 +31,7 @@ def claims(sentence: Sentence, pair: Pair, memory: Memory) -> Iterator[Claim]:
 
 
 def tagged(sentence: Sentence, pair: Pair, memory: Memory) -> Iterator[Claim]:
-    """The tagger's entities, less their grammar. Only a shared script can copy a description."""
+    """The tagger's entities, less their grammar, if they can be copied or spelled."""
     titles = (span._replace(type=UNTYPED) for span in sentence.others if span.type in _TITLES)
     for start, end, type in (*sentence.entities, *titles):
         name = without_article(sentence.text[start:end], pair.source)
@@ -41,7 +41,8 @@ def tagged(sentence: Sentence, pair: Pair, memory: Memory) -> Iterator[Claim]:
             del words[0]
         while words and not _may_be_edge(words[-1][0], UNTYPED, memory):
             del words[-1]
-        if words and (type in ("PER", "LOC") or pair.shares_script):
+        is_description = type != "PER" and any(word[0].islower() for word in words)
+        if words and not is_description and (type in ("PER", "LOC") or pair.shares_script):
             yield Claim(Span(start + words[0].start(), start + words[-1].end(), type), 0.8)
 
 

@@ -11,7 +11,7 @@ from neint.text.languages import Pair, word_separator
 from neint.text.matching import NameFinder
 from neint.text.sentence import Sentence, Span
 
-_LEAST_SHARE_KEPT = 0.3
+_LEAST_SHARE_KEPT = 0.2
 
 
 class Spotter:

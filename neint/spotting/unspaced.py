@@ -24,7 +24,7 @@ _TITLE = regex.compile(
 )
 _BREAK = -6.0
 """The fall in a run's log odds that ends it."""
-_LEAST_ODDS, _LEAST_ODDS_IF_TAGGED = 6.0, 1.5
+_LEAST_ODDS, _LEAST_ODDS_IF_TAGGED = 4.0, 1.5
 
 
 class Word(NamedTuple):
@@ -84,7 +84,7 @@ def _stands_apart(word: Word, memory: Memory) -> bool:
     entry = memory.entries.get(word.text)
     if entry and entry.type == "LOC" and entry.kept >= 5:
         return True
-    return not word.part_of_speech.startswith(_NAME_CLASSES) and not (entry and entry.is_vouched)
+    return not word.part_of_speech.startswith(_NAME_CLASSES) and not (entry and entry.is_sure)
 
 
 def chinese(sentence: Sentence, words: Sequence[Word], memory: Memory) -> Iterator[Claim]:

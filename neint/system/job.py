@@ -70,17 +70,14 @@ class Job:
                     nbest, prepared[index].state, self._vocabulary
                 )
 
-        def disobeyed(index: int) -> list[Span]:
-            ordered = self._knowledge.ordered(parts[index].sentence)
-            return [span for span in dropped[index] if span in ordered]
-
         search(asked, beam, progress)
-        search(list(filter(disobeyed, asked)), _WIDER_BEAM * beam, no_progress)
+        search(list(filter(dropped.get, asked)), _WIDER_BEAM * beam, no_progress)
         smaller: dict[int, list[Part]] = {}
         for index in filter(dropped.get, asked):
             line, sentence, _ = parts[index]
-            if len(cut := clauses(sentence)) == 1 and disobeyed(index):
-                cut = around(sentence, disobeyed(index)[0])
+            ordered = [span for span in self._knowledge.ordered(sentence) if span in dropped[index]]
+            if len(cut := clauses(sentence)) == 1 and ordered:
+                cut = around(sentence, ordered[0])
             if cut != [sentence]:
                 smaller[index] = [Part(line, one) for one in cut]
         again = iter(self._decode([*chain(*smaller.values())], decoder, beam) if smaller else ())

@@ -12,7 +12,7 @@ $(INSTALLED): pyproject.toml constraints.txt
 	touch $@
 
 demo: $(INSTALLED)
-	$(BIN)/neint compare --methods factors,inline,tagreplace
+	$(BIN)/neint compare --methods factors,inline,tagreplace,hybrid
 
 test: $(INSTALLED)
 	$(BIN)/pytest

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,8 +17,7 @@ PART = re.compile(r"[^\s·?]+")
 """One of the words of a name."""
 FAMILIAR = 20
 """Training sentences after which a sentence model writes a name better than a look-up does."""
-_STRANGE_LETTER = -7.0
-"""The log odds for a character that no foreign name has."""
+_LEAST_ODDS = -7.0
 _FOREIGN_SHARE = 0.1
 """How likely a foreign name is to be two or three characters long, and of this very length."""
 
@@ -106,12 +105,19 @@ class Memory:
         return self.source_words.get(char, 0) / self._totals[1] + 2e-5
 
     @cached_property
-    def _letter_odds(self) -> dict[str, float]:
-        """The log odds that a character spells a foreign sound, against being ordinary text."""
-        return {char: math.log(self._in_names(char) / self._in_text(char)) for char in self.letters}
+    def _letter_odds(self) -> Callable[[str], float]:
+        @cache
+        def odds(char: str) -> float:
+            found = math.log(self._in_names(char) / self._in_text(char))
+            if char in self.letters:
+                return found
+            return min(max(found, _LEAST_ODDS), -2) if is_han(char) else _LEAST_ODDS
+
+        return odds
 
     def foreign_odds(self, text: str) -> float:
-        return sum([self._letter_odds.get(char, _STRANGE_LETTER) for char in text])
+        """The log odds that the characters spell a foreign sound, against being ordinary text."""
+        return sum(map(self._letter_odds, text))
 
     def is_foreign(self, name: str) -> bool:
         return all(self.foreign_odds(char) > -1 for part in PART.findall(name) for char in part)
@@ -123,4 +129,4 @@ class Memory:
         return self.is_chinese and surname_share(name) * given > foreign
 
     def is_chinese_place(self, name: str) -> bool:
-        return self.is_chinese and is_han(name) and self.foreign_odds(name) < len(name)
+        return self.is_chinese and is_han(name) and len(name) <= 3 and self.foreign_odds(name) < 0

@@ -76,7 +76,7 @@ class RankingTranslator:
             return Candidate(ordered[0].target, "dictionary")
         entry = self.memory.entries.get(name)
         ruled = by_rule(name, type, self.memory, self.needs_spelling)
-        if ruled and entry and _is_outweighed(entry, ruled):
+        if ruled and entry and _is_outweighed(entry, ruled, type):
             return ruled
         if entry and entry.is_sure:
             return Candidate(entry.targets[0], "lexicon" if entry.kept else "names")
@@ -90,9 +90,10 @@ class RankingTranslator:
         }
 
 
-def _is_outweighed(entry: Entry, ruled: Candidate) -> bool:
+def _is_outweighed(entry: Entry, ruled: Candidate, type: str | None) -> bool:
     """A list has few of the Chinese people who share a name, and FIFA need not become Fifa."""
     if ruled.origin == "pinyin":
-        return not entry.kept or (" " not in ruled.text and entry.share_kept < 0.5)
+        is_surname_alone = " " not in ruled.text and entry.share_kept < 0.5
+        return type == "PER" and (not entry.kept or is_surname_alone)
     first, ruled_letters = "".join(entry.targets[:1]), anyascii(ruled.text).lower()
     return anyascii(first).lower() == ruled_letters and not entry.is_familiar

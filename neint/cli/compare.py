@@ -57,7 +57,7 @@ class _Files(click.Path):
     "--methods",
     metavar="LIST",
     shell_complete=completion.several_of(completion.methods),
-    help="By default factors,inline,tagreplace.",
+    help="By default factors,inline,tagreplace,hybrid.",
 )
 @options.pair()
 @click.option(

@@ -31,7 +31,7 @@ from neint.ner.noise import Noise
 from neint.system.manifest import MethodChoice
 from neint.text.languages import Pair
 
-_DEFAULT_METHODS = ("factors", "inline", "tagreplace")
+_DEFAULT_METHODS = ("factors", "inline", "tagreplace", "hybrid")
 _FILE_NAME = re.compile(r"\w[\w.+-]*")
 _BOUND_SUFFIXES = ("-unk", "-oracle")
 

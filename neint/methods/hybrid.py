@@ -71,11 +71,12 @@ class Hybrid(Method):
         self, sentences: Sequence[Sentence], vocabulary: Vocabulary, knowledge: Knowledge
     ) -> list[Prepared]:
         ids = [id for tag, id in vocabulary.ids.items() if tag not in vocabulary.unlearned]
+        always = () if knowledge.spotter.pair.shares_script else ("PER",)
         prepared = []
         for sentence in sentences:
             ordered = knowledge.ordered(sentence)
             entries = _entries(sentence, knowledge) | dict.fromkeys(ordered, _UNKNOWN)
-            masked = (span for span, entry in entries.items() if not entry.is_familiar)
+            masked = (at for at, one in entries.items() if at.type in always or not one.is_familiar)
             tags = dict(zip(masked, ids, strict=False))  # a name with no tag left for it stays text
             slots = [
                 _Slot(span, sentence.name(span), tags.get(span), entry.targets, span in ordered)

@@ -16,7 +16,7 @@ _LEAST_SHARE_KEPT = 0.2
 
 class Spotter:
     def __init__(self, memory: Memory, pair: Pair) -> None:
-        self.memory, self._pair = memory, pair
+        self.memory, self.pair = memory, pair
         self._finder = NameFinder(memory.entries.sure)
 
     def spot(self, sentence: Sentence, given: Sequence[Span] = ()) -> Sentence:
@@ -32,12 +32,12 @@ class Spotter:
         return sentence.with_entities(settle(claims, given))
 
     def _words(self, text: str) -> list[unspaced.Word]:
-        return unspaced.dictionary_words(text) if self._pair.source == "zh" else []
+        return unspaced.dictionary_words(text) if self.pair.source == "zh" else []
 
     def shapes(self, sentence: Sentence, words: Sequence[unspaced.Word] = ()) -> Iterator[Claim]:
         """All that looks like a name, whether or not memory has it."""
-        if word_separator(self._pair.source):
-            yield from spaced.claims(sentence, self._pair, self.memory)
+        if word_separator(self.pair.source):
+            yield from spaced.claims(sentence, self.pair, self.memory)
             return
         yield from unspaced.latin(sentence)
         if words := words or self._words(sentence.text):
@@ -45,7 +45,7 @@ class Spotter:
             yield from unspaced.chinese(sentence, words, self.memory)
             yield from unspaced.by_surname(sentence.text, words, self.memory)
         else:
-            yield from spaced.tagged(sentence, self._pair, self.memory)
+            yield from spaced.tagged(sentence, self.pair, self.memory)
 
     def _remembered(self, sentence: Sentence, words: Sequence[unspaced.Word]) -> Iterator[Claim]:
         tagged = {span[:2]: span.type for span in sentence.entities}

@@ -63,6 +63,7 @@ def batches_by_length(sources: Sequences, tokens: int) -> Iterator[NDArray[np.in
     lengths = sources.lengths
     order = np.argsort(-lengths, kind="stable")
     while len(order):
-        count = max(1, tokens // (lengths[order[0]] + 1))
+        # Counting none as under 16 keeps a batch within the 65,535 rows of a GPU's kernels.
+        count = max(1, tokens // max(16, lengths[order[0]] + 1))
         yield order[:count]
         order = order[count:]

@@ -55,7 +55,6 @@ def main(
         write_lines(file, islice(grown(original), int(pairs)))
     command = [sys.executable, str(Path(__file__).parents[1] / "cli.py"), "compare"]
     command += ["--pair", pair, "--train", *files, "--size", "small", "--out", f"{folder}/run"]
-    command += ["--methods", "factors,inline,tagreplace"]
     for stage in STAGES[: STAGES.index(last) + 1]:
         seconds, gigabytes = measure([*command, "--until", stage])
         print(f"{stage}: {seconds:,.0f} CPU-seconds, {gigabytes:.1f} GB", flush=True)

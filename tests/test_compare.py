@@ -9,8 +9,8 @@ from neint.corpus.lines import read_lines, write_lines
 from neint.corpus.names import load_names, save_names
 from neint.errors import UserError
 
-SYSTEMS = ["baseline", "factors", "inline", "tagreplace"]
-BOUNDS = ["tagreplace-unk", "tagreplace-oracle"]
+SYSTEMS = ["baseline", "factors", "inline", "tagreplace", "hybrid"]
+BOUNDS = ["tagreplace-unk", "tagreplace-oracle", "hybrid-unk", "hybrid-oracle"]
 
 
 def translations(folder):
@@ -22,14 +22,14 @@ def test_a_run_has_its_table_translations_and_models(finished_run):
     results = json.loads((folder / "results.json").read_bytes())
     rows = {row["name"]: row for row in results["systems"]}
     assert list(rows) == SYSTEMS + BOUNDS
-    assert [row["bound"] for row in rows.values()] == [False] * 4 + [True] * 2
+    assert [row["bound"] for row in rows.values()] == [False] * 5 + [True] * 4
     match = {name: row["ne_match"]["all"] for name, row in rows.items()}
     assert match["tagreplace-unk"] < match["tagreplace"] < match["tagreplace-oracle"]
-    assert match["tagreplace"] > match["baseline"] + 10
+    assert min(match["tagreplace"], match["hybrid"]) > match["baseline"] + 10
     assert rows["tagreplace"]["p"]["ne_match"] < 0.05
     assert rows["baseline"]["bleu"] > 15
     assert {text.count(b"\n") for text in translations(folder).values()} == {60}
-    assert sorted(path.name for path in (folder / "models").iterdir()) == SYSTEMS
+    assert sorted(path.name for path in (folder / "models").iterdir()) == sorted(SYSTEMS)
     assert sum(rows["tagreplace"]["miss_causes"].values()) == round(
         sum(results["tests"][0]["entities"].values()) * (1 - match["tagreplace"] / 100)
     )
@@ -52,9 +52,8 @@ def test_changing_the_reference_changes_no_translation_but_the_oracles(run, toy_
     shutil.rmtree(run / "translations")
     rerun = neint.compare(out=run, **toy_settings | {"test": (source, tmp_path / "other.en")})
     assert not [step for step in rerun.steps if step.startswith(("encode", "train", "name-model"))]
-    assert [n for n, text in translations(run).items() if text != before[n]] == [
-        "tagreplace-oracle"
-    ]
+    changed = {name for name, text in translations(run).items() if text != before[name]}
+    assert changed == {"tagreplace-oracle", "hybrid-oracle"}
     assert [path.read_bytes() for path in run.glob("earlier/*/results.json")] == [old_results]
 
 
@@ -68,8 +67,8 @@ def test_changing_the_reference_changes_no_translation_but_the_oracles(run, toy_
             },
             ["train concat"],
         ),
-        ({"ner": "jieba"}, ["name-model", "train factors", "train inline", "train tagreplace"]),
-        ({"names": None}, ["name-model"]),
+        ({"ner": "jieba"}, ["name-model", *(f"train {system}" for system in SYSTEMS[1:])]),
+        ({"names": None}, ["name-model", "train hybrid"]),
         ({"beam": 3}, []),
     ],
     ids=["one-more-system", "tagger", "name-list", "beam"],
@@ -150,7 +149,7 @@ def test_bounds_take_the_users_oracle(run, corpus, tmp_path, cli):
     assert "Accuracy on the oracle's names" in shown.stdout
     assert "factors" not in shown.stdout.split("p: paired")[0]
     assert "train" not in shown.stderr
-    assert b"Atlantis" in translations(run)["tagreplace-oracle"]
+    assert b"Atlantis" in translations(run)["tagreplace-oracle", "hybrid-unk", "hybrid-oracle"]
 
 
 def test_several_test_sets_get_a_folder_and_a_table_each(run, toy_settings):

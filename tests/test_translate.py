@@ -20,7 +20,7 @@ def models(finished_run):
     return finished_run.folder / "models"
 
 
-@pytest.mark.parametrize("system", ["baseline", "factors", "inline", "tagreplace"])
+@pytest.mark.parametrize("system", ["baseline", "factors", "inline", "tagreplace", "hybrid"])
 def test_a_moved_model_translates_as_it_did_in_its_run(
     run, finished_run, corpus, tmp_path, cli, system
 ):
@@ -45,10 +45,11 @@ def test_a_very_long_line_is_translated_to_its_end(models, corpus):
     assert len(whole) > 0.9 * len(" ".join(translator.translate(sentences)))
 
 
-def test_a_dictionary_is_obeyed_at_translation_time(models, tmp_path, cli):
+@pytest.mark.parametrize("system", ["tagreplace", "hybrid"])
+def test_a_dictionary_is_obeyed_at_translation_time(models, tmp_path, cli, system):
     write_lines(dictionary := tmp_path / "names.csv", ["王伟,Wally Wong", "咕噜咕噜,Gurgleton,LOC"])
     text = "王伟为什么没有去咕噜咕噜？\n"
-    output = cli("translate", models / "tagreplace", "--dictionary", dictionary, input=text).stdout
+    output = cli("translate", models / system, "--dictionary", dictionary, input=text).stdout
     assert "Wally Wong" in output
     assert "Gurgleton" in output
     refused = cli("translate", models / "factors", "--dictionary", dictionary, input=text, status=2)

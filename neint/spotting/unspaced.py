@@ -16,7 +16,8 @@ _LATIN_NAME = regex.compile(rf"(?<![\p{{Latin}}\d]){_LATIN_WORD}(?:[ &'’-]{_LA
 _DOTS = "·?"
 """A question mark is what is left of the dot in text that went through the wrong encoding."""
 _NAME_CLASSES = ("nr", "ns", "nz")
-_FUNCTION_CLASSES = ("c", "p", "u")
+_LONE_WORDS = "和的在是与及省市县州区人"
+"""They spell sounds too, but beside a name they are far more often words of their own."""
 _ROLE_BEFORE = regex.compile(r"(?<=[长员者席理记任师手人官裁授表家演、])")
 _ROLE_AFTER = regex.compile(r"说|表示|称|介绍|认为|告诉|指出|先生|女士|同志|教授|摄|、")
 _TITLE = regex.compile(
@@ -80,7 +81,7 @@ def sounds(sentence: Sentence, words: Sequence[Word], memory: Memory) -> Iterato
 def _stands_apart(word: Word, memory: Memory) -> bool:
     """Whether it is an ordinary word or a well-known place, and so no part of a longer name."""
     if len(word.text) == 1:
-        return word.text in "和的在是与及省市县州区人"
+        return word.text in _LONE_WORDS
     entry = memory.entries.get(word.text)
     if entry and entry.type == "LOC" and entry.kept >= 5:
         return True
@@ -98,7 +99,7 @@ def chinese(sentence: Sentence, words: Sequence[Word], memory: Memory) -> Iterat
     }
     for start, end in tagged | guessed:
         name, votes = text[start:end], (tagged.get((start, end)), guessed.get((start, end)))
-        if len(name) < 2 or not is_han(name):
+        if len(name) < 2 or not is_han(name) or _TITLE.match(text, start + 1):
             continue
         stem = place_stem(name)
         has_role = _ROLE_BEFORE.match(text, start) or _ROLE_AFTER.match(text, end)

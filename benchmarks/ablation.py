@@ -1,0 +1,50 @@
+"""A hybrid model's scores with each of its ideas taken out in turn. Nothing is trained again.
+
+Usage: python benchmarks/ablation.py HYBRID_MODEL SOURCE REFERENCE
+"""
+
+import sys
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from unittest.mock import patch
+
+import neint
+from ne_translator.memory import Entry
+from ne_translator.ranking import RankingTranslator
+from neint.corpus.lines import read_lines, write_lines
+from neint.methods import hybrid
+from neint.spotting.spotter import Spotter
+
+
+def whole_names(self: RankingTranslator, name: str, type: str | None) -> Sequence[Any]:
+    return [self._recall(name, type) or (name, type)]
+
+
+ABLATIONS: dict[str, Any] = {
+    "hybrid": nullcontext(),
+    "no-spotter": patch.object(Spotter, "spot", lambda self, sentence, given: sentence),
+    "mask-all": patch.object(Entry, "is_familiar", False),
+    "no-pinyin": patch("ne_translator.ranking.is_han", lambda name: False),
+    "no-parts": patch.object(RankingTranslator, "_parts", whole_names),
+    "no-retry": patch.object(hybrid.Hybrid, "dropped", lambda *_: []),
+    "first-output": patch.multiple(hybrid, _best=lambda nbest, *_: nbest[0].ids),
+}
+
+
+def main(model: str, source: str, reference: str) -> None:
+    translator, lines = neint.Translator.load(model), list(read_lines(source))
+    with TemporaryDirectory() as scratch:
+        for name, ablation in ABLATIONS.items():
+            with ablation:
+                write_lines(Path(scratch, name), translator.translate(lines))
+        outputs = [Path(scratch, name) for name in ABLATIONS]
+        report = neint.evaluate(outputs, pair=str(translator.pair), reference=reference)
+    for row in report.systems:
+        print(row)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

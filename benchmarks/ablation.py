@@ -12,8 +12,10 @@ from typing import Any
 from unittest.mock import patch
 
 import neint
+from ne_translator import ranking
 from ne_translator.memory import Entry
-from ne_translator.ranking import RankingTranslator
+from ne_translator.ranking import RankingTranslator, by_rule
+from ne_translator.translator import Candidate
 from neint.corpus.lines import read_lines, write_lines
 from neint.methods import hybrid
 from neint.spotting.spotter import Spotter
@@ -23,14 +25,19 @@ def whole_names(self: RankingTranslator, name: str, type: str | None) -> Sequenc
     return [self._recall(name, type) or (name, type)]
 
 
+def copies_only(*arguments: Any) -> Candidate | None:
+    found = by_rule(*arguments)
+    return found if found and found.origin == "copy" else None
+
+
 ABLATIONS: dict[str, Any] = {
     "hybrid": nullcontext(),
     "no-spotter": patch.object(Spotter, "spot", lambda self, sentence, given: sentence),
     "mask-all": patch.object(Entry, "is_familiar", False),
-    "no-pinyin": patch("ne_translator.ranking.is_han", lambda name: False),
+    "no-pinyin": patch.multiple(ranking, by_rule=copies_only),
     "no-parts": patch.object(RankingTranslator, "_parts", whole_names),
     "no-retry": patch.object(hybrid.Hybrid, "dropped", lambda *_: []),
-    "first-output": patch.multiple(hybrid, _best=lambda nbest, *_: nbest[0].ids),
+    "first-output": patch.object(hybrid, "_best", lambda nbest, *_: nbest[0].ids),
 }
 
 
@@ -42,8 +49,8 @@ def main(model: str, source: str, reference: str) -> None:
                 write_lines(Path(scratch, name), translator.translate(lines))
         outputs = [Path(scratch, name) for name in ABLATIONS]
         report = neint.evaluate(outputs, pair=str(translator.pair), reference=reference)
-    for row in report.systems:
-        print(row)
+        report.save(table := Path(scratch, "table.md"))
+        print(table.read_text("utf-8"))
 
 
 if __name__ == "__main__":

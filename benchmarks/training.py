@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import cast
+from unittest.mock import patch
 
 from ne_translator.engine import Pairs, Task
 from neint.corpus.lines import read_lines
@@ -68,6 +69,10 @@ def main(source: str, target: str, size_name: str = "tiny", *batches: str) -> No
             if status == "ready" and (compute.device == "cpu" or runs_on_gpu(name)):
                 speed = tokens_a_second(Setup(engine=name, recipe=recipe, seed=1), task, compute)
                 print(f"{name}: {speed:,.0f}", flush=True)
+        if compute.device == "cpu":
+            with patch("neint.engines.torch.trainer.has_native_bf16", return_value=False):
+                speed = tokens_a_second(Setup(engine="torch", recipe=recipe, seed=1), task, compute)
+            print(f"torch in fp32, as on a CPU without bf16: {speed:,.0f}")
 
 
 if __name__ == "__main__":

@@ -91,6 +91,12 @@ def test_spotting_in_english(sentence, names):
     assert spotted(sentence, ENGLISH, "en-de") == names
 
 
+def test_a_dictionarys_surname_leaves_the_first_name_a_name():
+    knowledge = knowing([Name("维拉蒂", "Verratti")], CHINESE, "zh-en")
+    marked = Hybrid().mark(tagged("罗德·维拉蒂说", PER="罗德·维拉蒂"), knowledge)
+    assert [marked.name(span) for span in marked.entities] == ["罗德", "维拉蒂"]
+
+
 class Spelling:
     def candidates(self, names):
         return [[f"<{name}>"] for name, _ in names]

@@ -6,7 +6,7 @@ from ne_translator.chinese import place_stem
 from ne_translator.memory import Entry, Memory
 from ne_translator.names import lookup_key
 from neint.spotting import spaced, unspaced
-from neint.spotting.claims import UNTYPED, Claim, settle
+from neint.spotting.claims import UNTYPED, Claim, rest_of_person, settle
 from neint.text.languages import Pair, word_separator
 from neint.text.matching import NameFinder
 from neint.text.sentence import Sentence, Span
@@ -29,6 +29,12 @@ class Spotter:
                 entry is None or claim.trust == 1 or entry.share_kept >= _LEAST_SHARE_KEPT
             ):  # or the corpus knows better
                 claims.append(claim)
+        claims += [
+            rest
+            for claim in claims
+            for span in given
+            for rest in rest_of_person(claim, span, sentence.text)
+        ]
         return sentence.with_entities(settle(claims, given))
 
     def _words(self, text: str) -> list[unspaced.Word]:

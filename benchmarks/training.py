@@ -1,5 +1,7 @@
 """Target tokens a second in training, with each installed engine on the same data and recipe.
 
+All use Adam, since the toolkits have no Muon.
+
 Usage: python benchmarks/training.py SOURCE TARGET [SIZE [TOKENS_A_BATCH...]]
 """
 
@@ -63,7 +65,7 @@ def main(source: str, target: str, size_name: str = "tiny", *batches: str) -> No
     task = load_task(source, target, size)
     for tokens in map(int, batches or [SENTENCE_SIZES[size].recipe.batch_tokens]):
         changes = {"updates": UPDATES, "validate_every": UPDATES, "batch_tokens": tokens}
-        recipe = SENTENCE_SIZES[size].fit(0, changes)
+        recipe = SENTENCE_SIZES[size].fit(0, changes | {"optimizer": "adamw"})
         print(f"{size}, {tokens:,} tokens a batch, on {describe(compute.device)}")
         for name, _, status in list_engines():
             if status == "ready" and (compute.device == "cpu" or runs_on_gpu(name)):

@@ -72,8 +72,10 @@ class Loss:
             step = _CPU_CHUNK if states.is_cpu else len(states)
             for start in range(0, len(states), step):
                 chunk = slice(start, start + step)
-                error, label = (states[chunk] @ layer.T).softmax(-1), labels[chunk, None]
-                error.scatter_(1, label, error.gather(1, label) - (1 - self._smoothing))
+                error = (states[chunk] @ layer.T).softmax(-1)
+                # Not scatter_, which on a CPU copies all of a bf16 tensor to fp32 and back.
+                rows = torch.arange(len(error), device=error.device)
+                error[rows, labels[chunk]] -= 1 - self._smoothing
                 of_states[chunk].addmm_(error, layer)
                 of_layer.addmm_(weighted[chunk].T.contiguous(), error)
             of_states *= weights

@@ -91,6 +91,11 @@ def test_spotting_in_english(sentence, names):
     assert spotted(sentence, ENGLISH, "en-de") == names
 
 
+def test_a_rare_german_noun_is_no_name():
+    sentence = tagged("Unterrichtsengpässe in Haslach", LOC="Haslach")
+    assert spotted(sentence, Memory(), "de-en") == ["Haslach"]
+
+
 def test_a_dictionarys_surname_leaves_the_first_name_a_name():
     knowledge = knowing([Name("维拉蒂", "Verratti")], CHINESE, "zh-en")
     marked = Hybrid().mark(tagged("罗德·维拉蒂说", PER="罗德·维拉蒂"), knowledge)

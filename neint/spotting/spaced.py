@@ -14,6 +14,7 @@ from neint.text.words import WORD
 _CAPITALISED = regex.compile(r"\b\p{Lu}\w+\b|\b\p{Lu}['’]\p{Lu}\w+")
 _TITLES = {"FAC", "EVENT", "PRODUCT", "WORK_OF_ART", "MISC"}
 """The tagger's other classes whose members have names."""
+_CAPITALISING_NOUNS = ("de", "lb")
 _MOST_TIMES_RARE = 10
 _LEAST_SHARE_COPIED = 0.3
 
@@ -22,7 +23,8 @@ def claims(sentence: Sentence, pair: Pair, memory: Memory) -> Iterator[Claim]:
     yield from tagged(sentence, pair, memory)
     runs: list[Span] = []
     for match in _CAPITALISED.finditer(sentence.text):
-        if _is_name(match[0], memory):
+        is_rare = pair.source not in _CAPITALISING_NOUNS and _is_rare(match[0], memory)
+        if is_rare or _is_mostly_a_name(match[0], memory):
             start, end = match.span()
             if runs and sentence.text[runs[-1].end : start] == " ":
                 start = runs.pop().start
@@ -50,15 +52,18 @@ def _may_be_edge(word: str, type: str, memory: Memory) -> bool:
     """A title such as Mr is no part of a person's name, since it is translated."""
     times = memory.source_words.get(word, 0) if type == "PER" else 0
     is_title = times > _MOST_TIMES_RARE and memory.target_words.get(word, 0) < 0.1 * times
-    return word.isalnum() and not word.islower() and (not is_title or _is_name(word, memory))
+    return (
+        word.isalnum() and not word.islower() and (not is_title or _is_mostly_a_name(word, memory))
+    )
 
 
-def _is_name(word: str, memory: Memory) -> bool:
-    """Whether the corpus has the word seldom and never in lower case, or mostly as a name."""
+def _is_rare(word: str, memory: Memory) -> bool:
     times = memory.source_words.get(word, 0)
-    if times <= _MOST_TIMES_RARE and word.lower() not in memory.source_words:
-        return True
+    return times <= _MOST_TIMES_RARE and word.lower() not in memory.source_words
+
+
+def _is_mostly_a_name(word: str, memory: Memory) -> bool:
     if (entry := memory.entries.get(word)) and entry.type == "PER" and entry.share_kept > 0.5:
         return True
-    both_cases = times + memory.source_words.get(word.lower(), 0)
-    return memory.target_words.get(word, 0) >= _LEAST_SHARE_COPIED * both_cases
+    times = sum(memory.source_words.get(form, 0) for form in (word, word.lower()))
+    return memory.target_words.get(word, 0) >= _LEAST_SHARE_COPIED * max(times, 1)

@@ -22,13 +22,10 @@ class Spotter:
     def spot(self, sentence: Sentence, given: Sequence[Span] = ()) -> Sentence:
         """The sentence with its names, and the given ones, as entities. Some have no type."""
         words = self._words(sentence.text)
-        claims = list(self._remembered(sentence, words))
-        for claim in self.shapes(sentence, words):
-            entry = self.memory.entries.get(lookup_key(sentence.name(claim.span)))
-            if (
-                entry is None or claim.trust == 1 or entry.share_kept >= _LEAST_SHARE_KEPT
-            ):  # or the corpus knows better
-                claims.append(claim)
+        shaped = (
+            one for one in self.shapes(sentence, words) if not self._is_refuted(one, sentence)
+        )
+        claims = [*self._remembered(sentence, words), *shaped]
         claims += [
             rest
             for claim in claims
@@ -36,6 +33,11 @@ class Spotter:
             for rest in rest_of_person(claim, span, sentence.text)
         ]
         return sentence.with_entities(settle(claims, given))
+
+    def _is_refuted(self, claim: Claim, sentence: Sentence) -> bool:
+        """Whether the corpus shows that this only looks like a name."""
+        entry = self.memory.entries.get(lookup_key(sentence.name(claim.span)))
+        return entry is not None and claim.trust < 1 and entry.share_kept < _LEAST_SHARE_KEPT
 
     def _words(self, text: str) -> list[unspaced.Word]:
         return unspaced.dictionary_words(text) if self.pair.source == "zh" else []

@@ -103,6 +103,11 @@ def test_a_line_that_is_only_a_name_needs_no_model(translate):
     assert translate(Sentence("Ann"), None) == ("Anna", [])
 
 
+def test_lone_punctuation_is_not_left_to_the_models_imagination(translate):
+    text, _ = translate(Sentence("we saw Ann！"), lambda text, beam: "Yes.")
+    assert text == "Yes Anna!"
+
+
 def test_any_other_name_is_never_forced_in(translate):
     sentence = tagged("we came, and we saw Bob today", PER="Bob")
     text, asked = translate(sentence, lambda text, beam: without_tags(text))

@@ -14,10 +14,11 @@ from neint.text.splitting import around, clauses, rejoin, split
 from neint.text.vocabulary import Vocabulary
 
 _WIDER_BEAM = 4
+_SPACED_PUNCTUATION = str.maketrans("，。、；：！？（）", ",.,;:!?()")
 
 
 class Part(NamedTuple):
-    """A line, or a part of one, with the model's outputs. It has none if it is one name alone."""
+    """A line, or a part of one, with the model's outputs. It has none if it needs no model."""
 
     line: int
     sentence: Sentence
@@ -56,7 +57,7 @@ class Job:
         self, parts: list[Part], decoder: Decoder, beam: int, progress: Progress = no_progress
     ) -> list[list[Part]]:
         """Each part with its outputs, or the smaller parts that take its place."""
-        asked = [index for index, part in enumerate(parts) if not self._is_a_name(part.sentence)]
+        asked = [index for index, part in enumerate(parts) if self._needs_model(part.sentence)]
         prepared = dict(zip(asked, self._prepare([parts[index] for index in asked]), strict=True))
         dropped: dict[int, list[Span]] = {}
 
@@ -86,9 +87,11 @@ class Job:
             for index, part in enumerate(parts)
         ]
 
-    def _is_a_name(self, sentence: Sentence) -> bool:
-        whole = 0, len(sentence.text)
-        return any(span[:2] == whole for span in self._knowledge.ordered(sentence))
+    def _needs_model(self, sentence: Sentence) -> bool:
+        """Not a dictionary's name alone, nor punctuation, for which a model would invent words."""
+        if ordered := self._knowledge.ordered(sentence):
+            return ordered[0][:2] != (0, len(sentence.text))
+        return any(map(str.isalnum, sentence.text))
 
     def _prepare(self, parts: Sequence[Part]) -> list[Prepared]:
         sentences = [part.sentence for part in parts]
@@ -106,7 +109,7 @@ class Job:
         restored = iter(self._method.restore(outputs, states, self._vocabulary, fill_parts))
         by_line: list[list[tuple[str, Translation]]] = [[] for _ in range(lines)]
         for part in parts:
-            translation = next(restored) if part.nbest else _name_alone(part, fill)
+            translation = next(restored) if part.nbest else self._without_model(part, fill)
             by_line[part.line].append((part.sentence.text, translation))
         return [
             Translation(
@@ -117,8 +120,10 @@ class Job:
             for line in by_line
         ]
 
-
-def _name_alone(part: Part, fill: Fill) -> Translation:
-    name, type = part.sentence.text, part.sentence.entities[0].type
-    (found,) = fill([Request(part.line, name, type)])
-    return Translation(found.text, [TagTrace(name, type, *found, written=1)])
+    def _without_model(self, part: Part, fill: Fill) -> Translation:
+        text = part.sentence.text
+        if ordered := self._knowledge.ordered(part.sentence):
+            type = ordered[0].type
+            (found,) = fill([Request(part.line, text, type)])
+            return Translation(found.text, [TagTrace(text, type, *found, written=1)])
+        return Translation(text.translate(_SPACED_PUNCTUATION) if self._separator else text)

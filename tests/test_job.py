@@ -15,7 +15,7 @@ from neint.text.languages import Pair
 from neint.text.sentence import Sentence
 from neint.text.vocabulary import Vocabulary
 
-DICTIONARY = [Name("Ann", "Anna"), Name("the old mill", "Altmühle")]
+DICTIONARY = [Name("Ann", "Anna"), Name("the old mill", "Altmühle"), Name("Acme", "Acme Ltd.")]
 
 
 class Model:
@@ -92,6 +92,11 @@ def test_a_model_that_never_writes_a_tag_still_has_the_name_in_its_place(transla
     sentence = Sentence("we saw Ann at the old mill today")
     text, _ = translate(sentence, lambda text, beam: f"{without_tags(text)}.", unlearned)
     assert text == "we saw Anna at Altmühle today."
+
+
+def test_a_names_own_full_stop_stays(translate):
+    text, _ = translate(Sentence("we saw Acme today"), lambda text, beam: f"{without_tags(text)}.")
+    assert text == "we saw Acme Ltd. today."
 
 
 def test_more_names_than_tags_are_all_obeyed(translate):

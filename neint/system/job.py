@@ -111,14 +111,13 @@ class Job:
         for part in parts:
             translation = next(restored) if part.nbest else self._without_model(part, fill)
             by_line[part.line].append((part.sentence.text, translation))
-        return [
-            Translation(
-                rejoin([(source, one.text) for source, one in line], self._separator),
-                [tag for _, one in line for tag in one.tags],
-                sum(one.invented for _, one in line),
-            )
-            for line in by_line
-        ]
+        return [self._joined(line) for line in by_line]
+
+    def _joined(self, parts: Sequence[tuple[str, Translation]]) -> Translation:
+        tags = [tag for _, one in parts for tag in one.tags]
+        texts = [(source, one.text) for source, one in parts]
+        text = rejoin(texts, self._separator, tuple(tag.filling for tag in tags))
+        return Translation(text, tags, sum(one.invented for _, one in parts))
 
     def _without_model(self, part: Part, fill: Fill) -> Translation:
         text = part.sentence.text

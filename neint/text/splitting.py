@@ -40,11 +40,14 @@ def around(sentence: Sentence, entity: Span) -> list[Sentence]:
     return _parts(sentence, [entity.start, entity.end])
 
 
-def rejoin(parts: Sequence[tuple[str, str]], separator: str) -> str:
-    """One line of its parts' sources and translations. The model's needless full stops go."""
+def rejoin(parts: Sequence[tuple[str, str]], separator: str, names: tuple[str, ...]) -> str:
+    """One line of its parts' sources and translations.
+
+    A full stop goes if the source went on there, unless it ends one of the `names`, as in Ltd.
+    """
     line = ""
     for number, (source, text) in enumerate(parts, 1):
-        if number < len(parts) and source[-1].isalnum():
+        if number < len(parts) and source[-1].isalnum() and not text.endswith(names):
             text = text.rstrip(".。")
         line += separator * bool(line and text and not _CLINGS.match(text)) + text
     return line

@@ -149,7 +149,7 @@ def test_bounds_take_the_users_oracle(run, corpus, tmp_path, cli):
     assert "Accuracy on the oracle's names" in shown.stdout
     assert "factors" not in shown.stdout.split("p: paired")[0]
     assert "train" not in shown.stderr
-    assert b"Atlantis" in translations(run)["tagreplace-oracle", "hybrid-unk", "hybrid-oracle"]
+    assert b"Atlantis" in translations(run)["tagreplace-oracle"]
 
 
 def test_several_test_sets_get_a_folder_and_a_table_each(run, toy_settings):

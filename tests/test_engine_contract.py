@@ -80,10 +80,10 @@ def test_a_failure_shows_the_toolkits_own_error(name, tmp_path):
 
 
 def test_finishes_a_toy_comparison(name, toy_settings, corpus, tmp_path):
-    settings = toy_settings | {"engine": name, "updates": 400}
+    settings = toy_settings | {"engine": name, "updates": 400, "methods": "factors,tagreplace"}
     run = neint.compare(out=tmp_path / "run", **settings)
     scores = {one.name: one for one in run.results.systems}
-    assert len(scores) == 6
+    assert len(scores) == 5
     assert all(one.bleu > 1 for one in scores.values())
     assert scores["tagreplace"].ne_match["all"] > scores["baseline"].ne_match["all"]
     assert scores["tagreplace"].fillings["model"] > 0

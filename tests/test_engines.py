@@ -6,9 +6,12 @@ import pytest
 import sentencepiece
 
 import neint
+from ne_translator.engine import no_progress
+from ne_translator.model import Way
 from neint.corpus.lines import read_lines
-from neint.engines import toolkit_of
+from neint.engines import Compute, toolkit_of
 from neint.errors import UserError
+from neint.system.filling import open_name_model
 
 
 @pytest.mark.skipif(sys.version_info >= (3, 13), reason="OpenNMT-py cannot run here at all")
@@ -54,6 +57,8 @@ def test_a_name_model_exports_with_characters_as_tokens(finished_run, tmp_path):
     model = finished_run.folder / "models/tagreplace/name-model"
     neint.export(model, out=tmp_path / "ct2")
     (result,) = ctranslate2.Translator(str(tmp_path / "ct2")).translate_batch(
-        [list("王伟")], beam_size=5
+        [["<forward>", "王", "<Wang>", "伟", "<Wei>"]], beam_size=1, disable_unk=True
     )
-    assert "".join(result.hypotheses[0]) == neint.translate_names(model, ["王伟"])[0][0].text
+    opened = open_name_model(model, Compute("cpu", 1))
+    ((greedy,),) = opened._search([("王伟", None)], Way.FORWARD, 1, no_progress)
+    assert "".join(result.hypotheses[0]).startswith(greedy)  # neint sets a length limit

@@ -84,7 +84,7 @@ def test_train_translate_and_evaluate(tmp_path, cli):
     model = tmp_path / "model"
     train = ["ne-translator", "train", tmp_path / "train.tsv", "--pair", "zh-en", "--out", model]
     assert "0 LOC names" in cli(*train, "--types", "loc", status=2).stderr
-    cli(*train, "--updates", 80)
+    cli(*train, "--updates", 200)
     assert "in use" in cli(*train, status=2).stderr
 
     scores = json.loads(

@@ -38,7 +38,7 @@ def test_the_report_needs_no_network_and_filters_sentences(page, finished_run):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(address := (finished_run.folder / "report.html").as_uri())
-    expect(page.locator("h1")).to_contain_text("tagreplace gets the most names right")
+    expect(page.locator("h1")).to_contain_text("hybrid gets the most names right")
     titles = page.locator("figure:has(svg) h3").all_inner_texts()
     assert titles == [
         "Names against BLEU",
@@ -107,7 +107,7 @@ def test_reviewing_by_keys_is_blind_saved_and_resumable(page, run, cli):
         for _ in range(outputs):
             page.keyboard.press("y")
         expect(page.locator("#status")).to_contain_text(re.compile(f"^{outputs} of"))
-        assert [one.ne_match["all"] for one in server.review.scores()] == [100] * 4
+        assert [one.ne_match["all"] for one in server.review.scores()] == [100] * 5
 
         before = sum(len(server.review.view(n)["entities"]) for n in range(len(server.review)))
         page.keyboard.press("x")
@@ -140,7 +140,7 @@ def test_reviewing_by_keys_is_blind_saved_and_resumable(page, run, cli):
         assert server.review.view(0)["outputs"] == order
     assert [
         one["entities"] for one in json.loads(cli("review", run, "--results", "--json").stdout)
-    ] == [1] * 4
+    ] == [1] * 5
     assert "Kappa" in cli("review", run, "--results").stdout
 
 

@@ -85,7 +85,7 @@ def is_sure(entry: LexiconEntry) -> bool:
     count, strength = entry.occurrences, entry.strength
     parts = len(_PART.findall(source)), len(_PART.findall(target))
     sounds = _consonants(source), _consonants(target)
-    alike = sound_alike(source, target)
+    alike = Indel.normalized_similarity(*sounds)
     if entry.type == "PER" and count < 3 and len({(s[:1], s[-1:]) for s in sounds}) > 1:
         return False
     is_unspaced = (parts[0] == 1 and not source.isascii()) or (

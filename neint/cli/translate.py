@@ -24,6 +24,7 @@ def translate(
     model: str, input: str, output: str, beam: int | None, explain: str | None, **flags: Any
 ) -> None:
     """Translate raw text, line by line, with a folder from a run's models/."""
+    from neint.collector import without_collector
     from neint.corpus.checks import check_language, doubt_language, survey
     from neint.corpus.lines import as_json_line, load_lines, write_lines
     from neint.ner import import_spacy_alone
@@ -31,12 +32,11 @@ def translate(
     from neint.progress import bar
     from neint.system.manifest import SystemManifest
 
-    gc.disable()  # loading makes a million objects, and no garbage
-    if not flags["ner"] and (tagger := SystemManifest.load(Path(model)).tagger):
-        import_spacy_alone(tagger)
-    translator = neint.Translator.load(model, **flags)
-    gc.freeze()
-    gc.enable()
+    with without_collector():
+        if not flags["ner"] and (tagger := SystemManifest.load(Path(model)).tagger):
+            import_spacy_alone(tagger)
+        translator = neint.Translator.load(model, **flags)
+        gc.freeze()  # nor need later collections look at what was loaded
     lines = load_lines(input, flags["encoding"])
     check_language(surveyed := survey("The input", lines), translator.pair.source)
     if translator.pair.shares_script:  # or else the script has told the two apart

@@ -3,15 +3,14 @@
 A list may have millions of rows, so the work is done a column at a time.
 """
 
-import gc
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from itertools import compress, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from ne_translator.names import Name, normalise
+from neint.collector import without_collector
 from neint.corpus.cedict import cedict_names, is_cedict
 from neint.corpus.checks import check_direction, survey
 from neint.corpus.headers import ROWS_ABOVE_HEADER, Columns, find_header
@@ -50,19 +49,7 @@ class _Entries(NamedTuple):
     has_header: bool
 
 
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """Rows hold no cycles, and looking for some among millions takes longer than reading them."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_collector()
+@without_collector()
 def read_names(
     path: StrPath, pair: Pair, *, encoding: str = "utf-8", is_dictionary: bool = False
 ) -> list[Name]:
@@ -204,7 +191,7 @@ def save_names(path: StrPath, names: Iterable[Sequence[object]]) -> None:
     write_lines(path, name_lines(names))
 
 
-@_without_collector()
+@without_collector()
 def load_names(path: Path) -> list[Name]:
     """Read back what `save_names` wrote."""
     rows = [line.split("\t") for line in stored_lines(path)]

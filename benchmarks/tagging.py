@@ -1,33 +1,57 @@
-"""Sentences a CPU-second on one core: neint's tagger, and spaCy with its recogniser alone, batched.
+"""Sentences a second on one core: neint's tagger, and spaCy with its recogniser alone, batched.
+
+Where there is a GPU, neint also runs on that, fed by the same one core.
 
 Usage: python benchmarks/tagging.py PIPELINE FILE
 """
 
 import sys
 import time
+from collections.abc import Iterable
+from typing import TypeVar
 
+import spacy
 import torch
 
 from neint.corpus.lines import read_lines
+from neint.hardware import Device, count_gpus, describe
 from neint.ner.pipelines import find_pipeline
 from neint.ner.spacy import SpacyTagger
+from neint.text.labels import entity_type
+
+SPACYS_BATCHES = 32, 256, 1000
+Item = TypeVar("Item")
+
+
+def timed(sentences: Iterable[Item]) -> tuple[float, list[Item]]:
+    started = time.perf_counter()
+    found = list(sentences)
+    return len(found) / (time.perf_counter() - started), found
 
 
 def main(pipeline: str, file: str) -> None:
     torch.set_num_threads(1)
-    lines = list(read_lines(file))
-    # Each gets a pipeline of its own, so that neither finds the other's words cached.
-    ours, theirs = (SpacyTagger(find_pipeline(pipeline)) for _ in range(2))
+    lines, folder = list(read_lines(file)), find_pipeline(pipeline)
+    others = set(spacy.util.load_config(folder / "config.cfg")["nlp"]["pipeline"]) - {"ner"}
+    theirs = 0.0
+    for batch in SPACYS_BATCHES:  # each run loads anew, so that none finds its words cached
+        speed, wanted = timed(
+            [(e.start_char, e.end_char, entity_type(e.label_) or e.label_) for e in doc.ents]
+            for doc in spacy.load(folder, exclude=others).pipe(lines, batch_size=batch)
+        )
+        theirs = max(theirs, speed)
+        print(f"spaCy, {batch} at a time: {speed:,.0f}")
 
-    started = time.process_time()
-    found = [sorted(span[:2] for span in (*one.entities, *one.others)) for one in ours.tag(lines)]
-    between = time.process_time()
-    wanted = [[(e.start_char, e.end_char) for e in doc.ents] for doc in theirs.nlp.pipe(lines)]
-    speeds = len(lines) / (between - started), len(lines) / (time.process_time() - between)
-
-    same = sum(a == b for a, b in zip(found, wanted, strict=True)) / len(lines)
-    print(f"neint {speeds[0]:,.0f}, spaCy {speeds[1]:,.0f}: {speeds[0] / speeds[1]:.1f}x")
-    print(f"The same spans on {same:.2%} of {len(lines):,} lines")
+    devices: list[Device] = ["cpu", "cuda"] if count_gpus() else ["cpu"]
+    for device in devices:
+        list(SpacyTagger(folder, device=device).tag(lines[:1000]))  # starts the device
+        ours, found = timed(SpacyTagger(folder, device=device).tag(lines))
+        spans = (sorted([*one.entities, *one.others]) for one in found)
+        same = sum(a == b for a, b in zip(spans, wanted, strict=True)) / len(lines)
+        print(
+            f"neint on {describe(device)}: {ours:,.0f}, {ours / theirs:.1f}x, "
+            f"with the same entities on {same:.2%} of {len(lines):,} lines"
+        )
 
 
 if __name__ == "__main__":

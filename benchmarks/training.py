@@ -17,8 +17,8 @@ from unittest.mock import patch
 from ne_translator.engine import Pairs, Task
 from neint.corpus.lines import read_lines
 from neint.engines import Compute, Setup, list_engines, runs_on_gpu
-from neint.engines.hardware import count_cores, describe, pick_device
 from neint.engines.sizes import SENTENCE_SIZES, SUBWORDS, SizeName
+from neint.hardware import count_cores, describe, pick_device
 from neint.text.subwords import Subwords
 
 PAIRS = 50_000

@@ -20,10 +20,10 @@ import torch
 from ne_translator.engine import EOS, Sequences
 from neint.corpus.lines import read_lines
 from neint.engines import Compute
-from neint.engines.hardware import count_cores, describe, pick_device
 from neint.engines.outside.sockeye import Sockeye
 from neint.engines.shape import Shape
 from neint.engines.torch import load_model
+from neint.hardware import count_cores, describe, pick_device
 from neint.system.manifest import SystemManifest
 from neint.text.subwords import Subwords
 

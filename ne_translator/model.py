@@ -11,6 +11,7 @@ import json
 import random
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 
 from ne_translator.engine import Engine, Pairs, Progress, Sequences, Task, Validation, no_progress
@@ -78,7 +79,7 @@ def train(
 
     learned = list(examples(names, spellings[: len(names)], list(Way)))
     held_out = examples(dev, spellings[len(names) :], [Way.FORWARD])
-    vocabulary = Vocabulary(sorted({unit for both in learned for side in both for unit in side}))
+    vocabulary = Vocabulary(sorted(set(chain.from_iterable(chain.from_iterable(learned)))))
     encoded = (
         Pairs.of(
             ([vocabulary.encode(source)], vocabulary.encode(target)) for source, target in part

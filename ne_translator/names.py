@@ -1,11 +1,13 @@
 """Names with their translations, and looking them up."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-_DOTS = str.maketrans(dict.fromkeys("•・･‧∙⋅", "·") | {"’": "'"})
+_DOTS = dict.fromkeys("•・･‧∙⋅", "·") | {"’": "'"}
 """The many ways to type the dot between the parts of a name in Chinese, and an apostrophe."""
+_DOT = re.compile("|".join(_DOTS))
 
 
 class Name(NamedTuple):
@@ -24,7 +26,11 @@ def normalise(name: str) -> str:
 
 
 def unify_dots(text: str) -> str:
-    return text.translate(_DOTS)
+    return text if text.isascii() else _DOT.sub(_unified, text)
+
+
+def _unified(dot: re.Match[str]) -> str:
+    return _DOTS[dot[0]]
 
 
 def lookup_key(name: str) -> str:
@@ -45,6 +51,10 @@ class NameTable:
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._entries)
+
+    def entries(self) -> Iterator[tuple[str, Name]]:
+        """Each entry, after the key of its source."""
+        return ((key, name) for key, names in self._entries.items() for name in names)
 
     def variants(self, source: str, type: str | None = None) -> list[Name]:
         """The entries for a source. Those of another type than the one given come last."""

@@ -6,6 +6,7 @@ import io
 import json
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Literal
 
@@ -44,7 +45,7 @@ class Vocabulary:
         return [f"<{id}>" for id in range(_FIRST_ID)] + self._units
 
     def encode(self, units: Sequence[str]) -> list[int]:
-        return [self._ids.get(unit, UNK) for unit in units]
+        return list(map(self._ids.get, units, repeat(UNK)))
 
     def decode(self, ids: Sequence[int]) -> str:
         return "".join(self._units[id - _FIRST_ID] for id in ids).strip()
@@ -52,7 +53,7 @@ class Vocabulary:
 
 def with_readings(name: str) -> list[str]:
     """Its characters, each Chinese one followed by its pinyin, which it shares with many others."""
-    return [unit for char in name for unit in _with_reading(char)]
+    return list(chain.from_iterable(map(_with_reading, name)))
 
 
 @cache

@@ -1,40 +1,109 @@
 import json
+import subprocess
+import sys
+from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
+import spacy
+import torch
+from pretended_gpu import PretendedGpu
 
 import neint
 from neint.corpus.lines import read_lines
 from neint.errors import UserError
-from neint.ner import load_tagger, pipelines
+from neint.experiment.graph import Graph
+from neint.experiment.steps import texts
+from neint.ner import pipelines
 from neint.ner.names import choose_taggers
+from neint.ner.spacy import SpacyTagger
+from neint.text.labels import entity_type
+from neint.text.sentence import Sentence
 
 AWKWARD = ["", "  ", "Hi  Bob \t Smith", "Visit (Paris) or Norvik Inc.", "他住在New York。🙂"]
 
 
-def assert_same_as_spacy(tagger, lines):
-    tagger = load_tagger(tagger)
+def assert_same_as_spacy(pipeline, lines, device="cpu"):
+    folder = pipelines.find_pipeline(pipeline)
     ours = [
-        sorted((span.start, span.end) for span in (*sentence.entities, *sentence.others))
-        for sentence in tagger.tag(lines)
+        sorted([*one.entities, *one.others])
+        for one in SpacyTagger(folder, device=device).tag(lines)
     ]
+    others = set(spacy.util.load_config(folder / "config.cfg")["nlp"]["pipeline"]) - {"ner"}
     spacys = [
-        [(e.start_char, e.start_char + len(e.text.rstrip())) for e in doc.ents]
-        for doc in tagger.nlp.pipe(lines)
+        [
+            (e.start_char, e.start_char + len(e.text.rstrip()), entity_type(e.label_) or e.label_)
+            for e in doc.ents
+        ]
+        for doc in spacy.load(folder, exclude=others).pipe(lines)
     ]
     assert sum(map(len, ours)) > len(lines) / 2
     assert sum(a != b for a, b in zip(ours, spacys, strict=True)) <= len(lines) // 1000
 
 
+@pytest.fixture
+def by_our_network(monkeypatch):
+    monkeypatch.setattr("neint.ner.spacy._TOKENS_WORTH_TORCH", 0)
+
+
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_our_network_finds_spacys_entities(corpus, language):
+def test_our_network_finds_spacys_entities(corpus, language, by_our_network):
     lines = [*AWKWARD, *read_lines(corpus / f"test.{language}")]
-    assert_same_as_spacy(f"{language}_core_web_md", lines)
+    assert_same_as_spacy(f"{language}_core_web_md", [*lines, " ".join(lines)])
 
 
 def test_our_network_finds_spacys_entities_in_real_text(data):
     assert_same_as_spacy("de_core_news_md", list(read_lines(data / "parallel/en-de/test.de")))
+
+
+def test_a_few_lines_get_spacys_entities_without_torch(corpus):
+    assert_same_as_spacy("en_core_web_md", [*AWKWARD, *read_lines(corpus / "test.en")])
+    program = (
+        "import sys; from neint.cli import main;"
+        "main(['annotate', '--lang', 'en'], standalone_mode=False); print('torch' in sys.modules)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", program], input=b"We saw Oslo.")
+    assert b"LOC" in printed and printed.endswith(b"False\n")
+
+
+def test_a_batch_with_no_entity_or_no_word(by_our_network):
+    tagger = SpacyTagger(pipelines.find_pipeline("en_core_web_md"))
+    for line in ("it is", ""):
+        assert list(tagger.tag([line])) == [Sentence(line)]
+
+
+def test_our_network_finds_spacys_entities_on_a_gpu(corpus, by_our_network):
+    """Where there is none, it is pretended."""
+    lines = [*AWKWARD, *read_lines(corpus / "test.en")]
+    with nullcontext() if torch.cuda.is_available() else PretendedGpu() as pretended:
+        assert_same_as_spacy("en_core_web_md", lines, "cuda")
+    assert not pretended or pretended.calls > 100
+
+
+@pytest.mark.parametrize(
+    ("ner", "choice", "device"),
+    [
+        ("md", "auto", "cpu"),
+        ("md", "cuda", "cuda"),
+        ("hf:x", "auto", "cuda"),
+        ("hf:x", "cpu", "cpu"),
+    ],
+)
+def test_which_taggers_get_the_gpu(cli, monkeypatch, ner, choice, device):
+    load = Mock(return_value=SimpleNamespace(tag=lambda lines: map(Sentence, lines)))
+    monkeypatch.setattr("neint.hardware.count_gpus", lambda: 1)
+    monkeypatch.setattr("neint.ner.parallel.load_tagger", load)
+    cli("annotate", "--lang", "en", "--ner", ner, "--device", choice, input="Oslo")
+    assert load.call_args.kwargs == {"device": device}
+
+
+def test_a_comparison_tags_on_the_gpu_only_with_a_deep_tagger(tmp_path):
+    graph = Graph(tmp_path)
+    for name in ("en_core_web_md", "union:hf:x+nltk"):
+        graph.add("tag", name, texts.tag, tagger=texts.TaggerName(name, name))
+    assert [step.accelerated for step in graph.steps.values()] == [False, True]
 
 
 def test_jieba_gives_spans_of_the_line():

@@ -21,6 +21,7 @@ from neint.cli import options
 @click.option(
     "--classes", type=click.Choice(["fine", "coarse"]), default="fine", help="Of factors."
 )
+@options.tagging_device
 @options.encoding()
 def annotate(
     input: str,
@@ -36,8 +37,10 @@ def annotate(
     to FILE, FILE.class and FILE.iob, which Sockeye takes as they are.
     """
     from neint.corpus.lines import STANDARD_STREAM, load_lines, write_lines
+    from neint.ner import keep_torch_out_of_spacy
     from neint.progress import bar
 
+    keep_torch_out_of_spacy(flags["ner"])
     with bar("tag") as progress:
         found = neint.annotate(load_lines(input, encoding), **flags, progress=progress)
     if format != "factors":

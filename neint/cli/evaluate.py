@@ -31,15 +31,18 @@ from neint.cli import options
     multiple=True,
     help="Write .html, .md, .csv, .tex or .json. May repeat.",
 )
+@options.tagging_device
 @options.encoding()
 def evaluate(as_json: bool, reports: tuple[str, ...], **flags: Any) -> None:
     """Score any systems' translations on names and BLEU. The first file is the baseline."""
+    from neint.ner import keep_torch_out_of_spacy
     from neint.progress import bar
     from neint.report import check_suffix
     from neint.report.terminal import print_results
 
     for path in reports:
         check_suffix(path)
+    keep_torch_out_of_spacy(flags["ner"], flags["second_ner"])
     with bar("evaluate") as progress:
         report = neint.evaluate(**flags, progress=progress)
     for path in reports:

@@ -48,6 +48,7 @@ device = partial(
     default="auto",
     help="By default, the GPU if there is one.",
 )
+tagging_device = device(help="To tag on. By default the cores, or a GPU for hf: and stanza.")
 ner = click.option(
     "--ner",
     metavar="NAME",

@@ -1,5 +1,4 @@
 import gc
-from pathlib import Path
 from typing import Any
 
 import click
@@ -27,14 +26,12 @@ def translate(
     from neint.collector import without_collector
     from neint.corpus.checks import check_language, doubt_language, survey
     from neint.corpus.lines import as_json_line, load_lines, write_lines
-    from neint.ner import import_spacy_alone
+    from neint.ner import keep_torch_out_of_spacy
     from neint.processes import ended_by_ctrl_c
     from neint.progress import bar
-    from neint.system.manifest import SystemManifest
 
     with without_collector():
-        if not flags["ner"] and (tagger := SystemManifest.load(Path(model)).tagger):
-            import_spacy_alone(tagger)
+        keep_torch_out_of_spacy(flags["ner"])
         translator = neint.Translator.load(model, **flags)
         gc.freeze()  # nor need later collections look at what was loaded
     lines = load_lines(input, flags["encoding"])

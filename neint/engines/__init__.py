@@ -5,7 +5,6 @@ from typing import NamedTuple
 from pydantic import BaseModel, ConfigDict
 
 from neint.engines.base import BaseEngine
-from neint.engines.hardware import Device
 from neint.engines.outside.base import OutsideEngine
 from neint.engines.outside.opennmt import OpenNMT
 from neint.engines.outside.sockeye import Sockeye, SockeyeMXNet
@@ -13,6 +12,7 @@ from neint.engines.outside.toolkit import Toolkit
 from neint.engines.recipe import Recipe
 from neint.engines.torch import TorchEngine
 from neint.errors import unknown
+from neint.hardware import Device
 
 ENGINES: dict[str, type[BaseEngine]] = {
     "torch": TorchEngine,

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ne_translator.engine import Engine
-from neint.engines.hardware import Device
 from neint.engines.recipe import Recipe
 from neint.errors import UserError
+from neint.hardware import Device
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ import time
 import torch
 
 from neint.engines import Compute, Setup, toolkit_of
-from neint.engines.hardware import has_native_bf16
 from neint.engines.recipe import Recipe
+from neint.hardware import has_native_bf16
 
 _SHARE_OF_PEAK = 0.4
 """How much of a bare matrix product's speed a whole training step reaches."""

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from neint.engines.hardware import Device
 from neint.engines.recipe import Recipe
+from neint.hardware import Device
 
 SizeName = Literal["tiny", "small", "base"]
 _MOST_PAIRS_FOR_SMALL = 1_500_000

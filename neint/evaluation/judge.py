@@ -26,9 +26,8 @@ class Judge:
         self._data = data
         self.strictly = Strictly(data.pair.target)
         self._sources_of: dict[str, list[str]] = {}
-        for source in data.variants:
-            for entry in data.variants.variants(source):
-                self._sources_of.setdefault(entry.target, []).append(source)
+        for source, entry in data.variants.entries():
+            self._sources_of.setdefault(entry.target, []).append(source)
         finder = NameFinder(data.dictionary)
         self._ordered = [
             [text[at.start : at.stop] for at in finder.find(text)]

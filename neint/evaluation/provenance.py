@@ -4,7 +4,7 @@ import platform
 from importlib.metadata import distributions
 from typing import Any
 
-from neint.engines.hardware import count_cores, describe
+from neint.hardware import count_cores, describe
 from neint.ner.pipelines import RELEASE
 
 _LIBRARIES = (

@@ -10,7 +10,8 @@ from ne_translator.engine import Progress, no_progress
 from neint.corpus.annotations import is_json_lines, read_annotations
 from neint.corpus.checks import check_sentences, survey
 from neint.corpus.lines import StrPath, load_lines
-from neint.ner import load_tagger
+from neint.hardware import DeviceChoice
+from neint.ner import device_for, load_tagger
 from neint.ner.names import choose_taggers, split_choices
 from neint.ner.parallel import tagging
 from neint.text.languages import parse_language, word_separator
@@ -59,7 +60,8 @@ def evaluate_taggers(
     for (path, sentences), name in product(files.items(), taggers):
         progress(len(found), len(files) * len(taggers))
         # A file of columns comes with its tokens. Chinese is left to the tagger's own segmenter.
-        tagger = load_tagger(name, tokenized=bool(separator) and not is_json_lines(path, encoding))
+        tokenized = bool(separator) and not is_json_lines(path, encoding)
+        tagger = load_tagger(name, tokenized=tokenized, device=device_for([name]))
         started = time.perf_counter()
         tagged = list(tagger.tag(sentence.text for sentence in sentences))
         speed = len(tagged) / (time.perf_counter() - started)
@@ -80,6 +82,7 @@ def corpus_statistics(
     lang: str,
     ner: str | None = None,
     encoding: str = "utf-8",
+    device: DeviceChoice = "auto",
     progress: Progress = no_progress,
 ) -> list[CorpusStatistics]:
     """Count each file's tokens and entities, and its sentences with and without them."""
@@ -88,7 +91,7 @@ def corpus_statistics(
     texts = [list(filter(str.strip, load_lines(path, encoding))) for path in files]
     for path, lines in zip(files, texts, strict=True):
         check_sentences(survey(path, lines), language)
-    with tagging([(tagger, lines) for lines in texts], progress) as tagged:
+    with tagging([(tagger, lines) for lines in texts], progress, device) as tagged:
         return list(map(_count, map(str, files), tagged))
 
 

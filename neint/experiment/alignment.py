@@ -9,7 +9,6 @@ from ne_translator.engine import Progress, no_progress
 from neint.corpus.checks import check_lengths, check_parallel, survey
 from neint.corpus.lines import StrPath, load_lines
 from neint.corpus.links import read_gold
-from neint.engines.hardware import count_cores
 from neint.errors import UserError
 from neint.experiment.given_links import import_links
 from neint.experiment.pairing import (
@@ -21,6 +20,7 @@ from neint.experiment.pairing import (
     link_words,
     pair_sentences,
 )
+from neint.hardware import count_cores
 from neint.ner.names import choose_taggers
 from neint.ner.parallel import tagging
 from neint.progress import warn

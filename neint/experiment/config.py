@@ -21,11 +21,11 @@ from pydantic import (
 from ne_translator.units import Units
 from neint.corpus.bitext import holds_both_sides
 from neint.engines import check_engine
-from neint.engines.hardware import DeviceChoice
 from neint.engines.recipe import Recipe
 from neint.engines.sizes import SizeName
 from neint.errors import UserError, unknown
 from neint.experiment.pairing import Aligner, Pairing
+from neint.hardware import DeviceChoice
 from neint.methods import find_method
 from neint.ner.noise import Noise
 from neint.system.manifest import MethodChoice

@@ -16,6 +16,7 @@ from neint.evaluation.provenance import environment
 from neint.evaluation.subsets import count_names
 from neint.evaluation.testset import Output, TestData
 from neint.experiment.evaluation_files import Texts, read_texts
+from neint.hardware import DeviceChoice
 from neint.ner.names import choose_taggers, tags_any_text
 from neint.ner.parallel import tagging
 from neint.report import Report
@@ -37,6 +38,7 @@ def evaluate(
     dictionary: StrPath | None = None,
     train_target: StrPath | None = None,
     encoding: str = "utf-8",
+    device: DeviceChoice = "auto",
     progress: Progress = no_progress,
 ) -> Report:
     """Score output files on names and BLEU. The first is the baseline of the others.
@@ -70,7 +72,7 @@ def evaluate(
     flat = [text for line in texts.references for text in line]
     wanted = [(taggers.reference, flat), (taggers.second, flat), (taggers.source, texts.source)]
     wanted += [(taggers.output, lines) for lines in (*texts.outputs, texts.source)]
-    with tagging(wanted, progress) as (marked, again, tagged_source, *tagged, copied):
+    with tagging(wanted, progress, device) as (marked, again, tagged_source, *tagged, copied):
         references = _by_line(marked, texts)
         if texts.gold:
             references = [

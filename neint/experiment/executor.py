@@ -9,9 +9,9 @@ from typing import NamedTuple, Protocol
 from rich.progress import TaskID
 
 from neint.engines import Compute
-from neint.engines.hardware import Device
 from neint.experiment.graph import Step
 from neint.experiment.worker import read_progress
+from neint.hardware import Device
 from neint.progress import Bars, clock, say
 
 _SECONDS_BETWEEN_LOOKS = 0.25

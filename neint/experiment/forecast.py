@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from neint.engines import Compute
-from neint.engines.hardware import count_cores, count_gpus, describe
 from neint.experiment.graph import Step
 from neint.experiment.plan import Plan
 from neint.experiment.steps import name_models, names, systems, texts
+from neint.hardware import count_cores, count_gpus, describe
 from neint.system.name_model import name_setup
 
-_LINES_TAGGED_A_SECOND = 1500
+_LINES_TAGGED_A_SECOND = 3000
 _CHARACTERS = 200
 """About the size of a name model's output layer."""
 

@@ -77,13 +77,16 @@ class Step(NamedTuple):
 
     @property
     def accelerated(self) -> bool:
-        return vars(self.function)["accelerated"]
+        accelerated = vars(self.function)["accelerated"]
+        return accelerated(self.arguments) if callable(accelerated) else accelerated
 
 
-def step(*, version: int, accelerated: bool = False) -> Callable[[Function], Function]:
+def step(
+    *, version: int, accelerated: bool | Callable[[dict[str, Any]], bool] = False
+) -> Callable[[Function], Function]:
     """Mark a function as a step. Raise its version when it would write something else than before.
 
-    An accelerated step gets a GPU, or else several cores.
+    An accelerated step gets a GPU, or else several cores. That may depend on its arguments.
     """
 
     def mark(function: Function) -> Function:

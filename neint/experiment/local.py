@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from neint.engines import Compute
-from neint.engines.hardware import count_cores, count_gpus, pick_device
 from neint.errors import RunError
 from neint.experiment.graph import Output, Step
 from neint.experiment.worker import execute
+from neint.hardware import count_cores, count_gpus, pick_device
 from neint.processes import start_pool
 
 

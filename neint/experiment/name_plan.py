@@ -5,7 +5,6 @@ from pathlib import Path
 from ne_translator import model
 from ne_translator.names import Name
 from neint.corpus.names import read_names
-from neint.engines.hardware import Device
 from neint.engines.sizes import pick_size
 from neint.errors import UserError
 from neint.experiment.config import Config
@@ -16,6 +15,7 @@ from neint.experiment.plan import Plan
 from neint.experiment.steps import name_models, scores
 from neint.experiment.steps.names import NAME_MODEL
 from neint.experiment.steps.texts import NAMES
+from neint.hardware import Device
 from neint.system.name_model import name_setup, usable_names
 
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from ne_translator.names import Name
 from neint.engines import Setup
-from neint.engines.hardware import Device
 from neint.engines.recipe import Recipe
 from neint.experiment.config import Config, SystemChoice
 from neint.experiment.graph import Content, Graph, Output
@@ -15,6 +14,7 @@ from neint.experiment.preparation import Preparation
 from neint.experiment.steps import pieces, scores, systems
 from neint.experiment.steps.systems import Filling, System
 from neint.experiment.steps.texts import LINES, NAMES, Text
+from neint.hardware import Device
 from neint.ner.names import tags_any_text
 
 

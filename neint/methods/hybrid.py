@@ -154,4 +154,6 @@ def _best(nbest: Sequence[Hypothesis], slots: Sequence[_Slot], vocabulary: Vocab
         surplus = sum(map(vocabulary.is_reserved, ids)) - sum(slot.tag in ids for slot in slots)
         return sum(slot.is_ordered for slot in missing), len(missing) + surplus
 
-    return min((one.ids for one in nbest), key=faults)
+    return (
+        min((one.ids for one in nbest), key=faults) if any(faults(nbest[0].ids)) else nbest[0].ids
+    )

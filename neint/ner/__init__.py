@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Protocol
 
 from neint.errors import UserError
-from neint.ner.names import COMBINATIONS, PIPELINE, parts_of
+from neint.hardware import Device, DeviceChoice, pick_device
+from neint.ner.names import COMBINATIONS, PIPELINE, parts_of, wants_gpu
 from neint.ner.pipelines import RELEASE, find_pipeline
 from neint.text.sentence import Sentence
 
@@ -37,25 +38,35 @@ def make_ready(tagger: str) -> None:
             )
 
 
-def import_spacy_alone(tagger: str) -> None:
-    """Spare a process that uses no other tagger the seconds in which spaCy imports torch."""
-    if PIPELINE.fullmatch(tagger) and "torch" not in sys.modules:
+def device_for(taggers: Iterable[str], choice: DeviceChoice = "auto") -> Device:
+    """`auto` takes a GPU only for taggers that want one."""
+    return pick_device(choice if choice != "auto" or any(map(wants_gpu, taggers)) else "cpu")
+
+
+def keep_torch_out_of_spacy(*choices: str | None) -> None:
+    """Spare a command the second in which spaCy imports torch, unless the user chose a tagger.
+
+    The whole process is then unable to load a spaCy pipeline that needs torch.
+    """
+    if not any(choices) and "torch" not in sys.modules:
         sys.modules["torch"] = None  # type: ignore[assignment]
         try:
-            import spacy  # noqa: F401
+            import thinc  # noqa: F401  (spaCy's library of layers, which does that import)
         finally:
             del sys.modules["torch"]
 
 
 @cache
-def load_tagger(name: str, *, tokenized: bool = False) -> Tagger:
+def load_tagger(name: str, *, tokenized: bool = False, device: Device = "cpu") -> Tagger:
     """Load a tagger by its full name. With `tokenized`, spaCy splits words at spaces only."""
     make_ready(name)
     kind, _, rest = name.partition(":")
     if kind in COMBINATIONS:
         from neint.ner.combination import Combination
 
-        first, second = (load_tagger(part, tokenized=tokenized) for part in parts_of(name))
+        first, second = (
+            load_tagger(part, tokenized=tokenized, device=device) for part in parts_of(name)
+        )
         return Combination(first, second, union=kind == "union")
     if kind == "jieba":
         from neint.ner.jieba import JiebaTagger
@@ -71,9 +82,10 @@ def load_tagger(name: str, *, tokenized: bool = False) -> Tagger:
         return (
             NltkTagger()
             if kind == "nltk"
-            else {"hf": HuggingFaceTagger, "stanza": StanzaTagger}[kind](rest)
+            else {"hf": HuggingFaceTagger, "stanza": StanzaTagger}[kind](rest, device)
         )
 
     from neint.ner.spacy import SpacyTagger
 
-    return SpacyTagger(Path(rest) if kind == "spacy" else find_pipeline(name), tokenized=tokenized)
+    folder = Path(rest) if kind == "spacy" else find_pipeline(name)
+    return SpacyTagger(folder, tokenized=tokenized, device=device)

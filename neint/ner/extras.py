@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 from neint.errors import UserError
+from neint.hardware import Device
 from neint.text.labels import entity_type, spans_from_tags
 from neint.text.sentence import Sentence, Span
 from neint.text.words import Words
@@ -30,7 +31,7 @@ class _Batched:
 class HuggingFaceTagger(_Batched):
     """Any token classifier. It loads only safetensors weights, and none of the model's own code."""
 
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, device: Device) -> None:
         from transformers import logging, pipeline
 
         logging.set_verbosity_error()
@@ -39,6 +40,7 @@ class HuggingFaceTagger(_Batched):
             self._pipeline: Any = pipeline(
                 "token-classification",
                 model,
+                device=device,
                 aggregation_strategy="first",
                 trust_remote_code=False,
                 model_kwargs={"use_safetensors": True},
@@ -82,12 +84,16 @@ class NltkTagger(_Batched):
 class StanzaTagger(_Batched):
     """Stanford's neural tagger. It fetches its models on first use."""
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, device: Device) -> None:
         import stanza
 
         try:
             self._pipeline = stanza.Pipeline(
-                language, processors="tokenize,ner", tokenize_no_ssplit=True, verbose=False
+                language,
+                processors="tokenize,ner",
+                tokenize_no_ssplit=True,
+                device=device,
+                verbose=False,
             )
         except (OSError, ValueError) as error:
             raise UserError(f"Cannot load Stanza's tagger for {language}: {error}") from error

@@ -89,6 +89,11 @@ def _serves(tagger: str, language: str) -> bool:
     return all(found in (None, "xx", language) for found in own)
 
 
+def wants_gpu(tagger: str) -> bool:
+    """The deep networks do. The others spend so long on finding words that cores serve better."""
+    return any(part.startswith(("hf:", "stanza:")) for part in parts_of(tagger))
+
+
 def tags_any_text(tagger: str) -> bool:
     """Annotations know only their own lines."""
     return not any(part.startswith("file:") for part in parts_of(tagger))

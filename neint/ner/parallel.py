@@ -1,33 +1,39 @@
-"""Tags much text on all cores."""
+"""Tags much text on all cores, or on the GPU."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, count
 
-from loky import BrokenProcessPool, cpu_count
+from loky import BrokenProcessPool
 
 from ne_translator.engine import Progress, no_progress
 from neint.errors import RunError
-from neint.ner import load_tagger, make_ready
+from neint.hardware import DeviceChoice, count_cores
+from neint.ner import device_for, load_tagger, make_ready
+from neint.ner.batches import batches
 from neint.processes import start_pool
 from neint.text.sentence import Sentence
 
-_LINES_A_TASK = 1000
-_LINES_WORTH_A_WORKER = 3000
+_BYTES_WORTH_A_WORKER = 750_000
 """About what one tags in the time that it takes to start."""
 
 
 @contextmanager
 def tagging(
-    texts: Sequence[tuple[str | None, Sequence[str]]], progress: Progress = no_progress
+    texts: Sequence[tuple[str | None, Sequence[str]]],
+    progress: Progress = no_progress,
+    device: DeviceChoice = "auto",
 ) -> Iterator[list[Iterator[Sentence]]]:
     """Start on each tagger's lines, in order. The caller can read one while others are tagged.
 
     Lines with no tagger come back with no entities.
     """
-    total, done = sum(len(lines) for tagger, lines in texts if tagger), count(1)
-    workers = min(cpu_count(), total // _LINES_WORTH_A_WORKER)
-    pool = start_pool(workers) if workers > 1 else None
+    tagged = [(tagger, lines) for tagger, lines in texts if tagger]
+    picked = device_for((tagger for tagger, _ in tagged), device)
+    total, done = sum(len(lines) for _, lines in tagged), count(1)
+    size = sum(len(line.encode()) for _, lines in tagged for line in lines)
+    workers = min(count_cores(), size // _BYTES_WORTH_A_WORKER)
+    pool = start_pool(workers) if workers > 1 and picked == "cpu" else None
 
     def counted(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         for sentence in sentences:
@@ -37,10 +43,9 @@ def tagging(
 
     def start(tagger: str, lines: Sequence[str]) -> Iterator[Sentence]:
         if pool is None:
-            return load_tagger(tagger).tag(lines)
+            return load_tagger(tagger, device=picked).tag(lines)
         make_ready(tagger)
-        starts = range(0, len(lines), _LINES_A_TASK)
-        tasks = [pool.submit(_tag, tagger, lines[at : at + _LINES_A_TASK]) for at in starts]
+        tasks = [pool.submit(_tag, tagger, batch) for batch in batches(lines)]
         return chain.from_iterable(task.result() for task in tasks)
 
     try:

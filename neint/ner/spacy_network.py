@@ -1,7 +1,8 @@
 """Runs the weights of spaCy's entity recogniser in torch, to the same result but faster.
 
-Each distinct token of a batch is embedded once, the window layers run over the batch end to end,
-and the transition system takes a step for all sentences at once.
+Each distinct token of a batch is embedded once, and the window layers run over the batch end to
+end. Outside an entity the transition system's state is the token alone, so all tokens choose at
+once whether an entity would start there, and all those entities then grow side by side.
 """
 
 from typing import Any
@@ -9,84 +10,64 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from spacy.attrs import IS_SPACE, NORM, ORTH, SENT_START, SPACY
+from spacy.attrs import IDX, IS_SPACE, LENGTH, NORM, ORTH, SENT_START, SPACY
 from spacy.language import Language
 from spacy.tokens import Doc
 from torch import Tensor
 from torch.nn import functional as F
 
-TokenSpan = tuple[int, int, str]
-"""The first token, the token after the last, and the label."""
-_CHUNK = 1024
+from neint.hardware import Device
+from neint.products import linear
+from neint.text.sentence import Span
+
+_COLUMNS = [ORTH, NORM, SPACY, IS_SPACE, SENT_START, IDX, LENGTH]
+_CPU_CHUNK = 1024
 """Tokens whose activations fit a processor's cache."""
+_GPU_CHUNK = 65_536
 
 
 class Network:
-    @staticmethod
-    def can_run(nlp: Language) -> bool:
-        """Whether the pipeline has the architecture of spaCy's `sm`, `md` and `lg` pipelines."""
-        if nlp.pipe_names != ["ner"]:
-            return False
-        model = nlp.config["components"]["ner"]["model"]
-        embed, encode = (model["tok2vec"].get(part, {}) for part in ("embed", "encode"))
-        return (
-            model["@architectures"] == "spacy.TransitionBasedParser.v2"
-            and (model["use_upper"], model["extra_state_tokens"]) == (True, False)
-            and model["maxout_pieces"] > 1
-            and embed.get("@architectures") == "spacy.MultiHashEmbed.v2"
-            and encode.get("@architectures") == "spacy.MaxoutWindowEncoder.v2"
-            and encode["window_size"] == 1
-        )
-
-    def __init__(self, nlp: Language) -> None:
+    def __init__(self, nlp: Language, device: Device) -> None:
         recogniser: Any = nlp.get_pipe("ner")
-        tok2vec, lower, upper = map(recogniser.model.get_ref, ("tok2vec", "lower", "upper"))
-        nodes = list(tok2vec.walk(order="dfs_pre"))
+        nodes = list(recogniser.model.get_ref("tok2vec").walk(order="dfs_pre"))
 
         def named(name: str) -> list[Any]:
             return [node for node in nodes if node.name == name]
 
-        self._vocab = nlp.vocab
+        self._vocab, self._device = nlp.vocab, device
+        self._chunk = _CPU_CHUNK if device == "cpu" else _GPU_CHUNK
         self._features, self._tables = named("extract_features")[0], named("hashembed")
         self._vectors = named("static_vectors")
-        self._mix, *self._windows = map(_Maxout, named("maxout"), named("layernorm"))
-        # The encoder's last layer and the state's first are both linear, so they are one.
-        (narrow,) = named("linear")
-        slots = _parameter(lower, "W").transpose(1, 2).flatten(0, 2)
-        self._slot_weight = slots @ _parameter(narrow, "W")
-        self._slot_bias = slots @ _parameter(narrow, "b")
-        self._empty_slots = _parameter(lower, "pad").transpose(2, 3).flatten(2)[0]
-        self._state_bias = _parameter(lower, "b").T
-        self._move_weight, self._move_bias = _parameter(upper, "W"), _parameter(upper, "b")
-        self._move_bias[sorted(recogniser.model.attrs["unseen_classes"])] = -1e9
-        self._moves = _Moves(
-            [recogniser.moves.get_class_name(i) for i in range(upper.get_dim("nO"))]
+        self._mix, *self._windows = (
+            _Maxout(maxout, norm, device)
+            for maxout, norm in zip(named("maxout"), named("layernorm"), strict=True)
         )
+        self._transitions = _Transitions(recogniser, *named("linear"), device=device)
 
     @torch.inference_mode()
-    def recognise(self, docs: list[Doc]) -> list[list[TokenSpan]]:
+    def recognise(self, docs: list[Doc]) -> list[list[Span]]:
+        """Each document's entities, by their characters and with spaCy's labels."""
         lengths = np.array([len(doc) for doc in docs])
-        found: list[list[TokenSpan]] = [[] for _ in docs]
+        found: list[list[Span]] = [[] for _ in docs]
         if not lengths.any():
             return found
-        attributes = [ORTH, NORM, SPACY, IS_SPACE, SENT_START]
-        tokens: NDArray[Any] = np.concatenate(
-            [doc.to_array(attributes) for doc in docs if len(doc)]
-        )
-        doc_of = np.repeat(np.arange(len(docs)), lengths)
-        starts = lengths.cumsum() - lengths
-        slots = self._encode(self._embed(tokens[:, :3]), lengths)
-        must_end = np.roll(tokens[:, 4] == 1, -1)
-        must_end[starts + lengths - 1] = True
-        moves = self._parse(slots, starts, lengths, 2 * must_end + (tokens[:, 3] == 1))
+        tokens: Any = np.concatenate([doc.to_array(_COLUMNS) for doc in docs if len(doc)])
+        is_space, starts_sentence, offsets, sizes = tokens[:, 3:].astype(np.int64).T
+        must_end = np.roll(starts_sentence == 1, -1)
+        must_end[lengths.cumsum() - 1] = True
+        states = self._encode(self._embed(tokens[:, :3]), lengths)
+        situations = torch.as_tensor(2 * must_end + is_space, device=self._device)
+        firsts, lasts, moves = self._transitions.parse(states, situations).cpu().numpy()
 
-        firsts, lasts = (
-            np.flatnonzero(kind[moves]) for kind in (self._moves.opens, self._moves.closes)
-        )
-        for first, last in zip(firsts.tolist(), lasts.tolist(), strict=True):
-            start = int(starts[doc_of[first]])
-            span = first - start, last + 1 - start, self._moves.labels[moves[last]]
-            found[doc_of[first]].append(span)
+        owners = np.repeat(np.arange(len(docs)), lengths)[firsts]
+        candidates = np.stack([firsts, lasts, moves, owners, offsets[firsts]], 1).tolist()
+        taken = -1
+        for (first, last, move, owner, start), end in zip(
+            candidates, (offsets + sizes)[lasts].tolist(), strict=True
+        ):
+            if first > taken:  # or else it would have started inside the entity before it
+                taken = last
+                found[owner].append(Span(start, end, self._transitions.labels[move]))
         return found
 
     def _embed(self, tokens: NDArray[np.uint64]) -> Tensor:
@@ -100,91 +81,92 @@ class Network:
         (features,) = self._features.predict([doc])
         parts = [table.predict(features[:, table.attrs["column"]].copy()) for table in self._tables]
         parts += [vectors.predict([doc]).data for vectors in self._vectors]
-        return self._mix(torch.from_numpy(np.concatenate(parts, axis=1)))[kinds]
+        joined = torch.as_tensor(np.concatenate(parts, axis=1), device=self._device)
+        mixed = torch.cat([self._mix(chunk) for chunk in joined.split(self._chunk)])
+        return mixed[torch.as_tensor(kinds, device=self._device)]
 
     def _encode(self, embedded: Tensor, lengths: NDArray[np.int64]) -> Tensor:
-        """For each token, what it adds to a state in each of the state's three slots."""
         # spaCy pads between documents with a row for each layer, and runs the layers over those.
-        pad = len(self._windows)
-        gaps = np.repeat(np.cumsum(lengths > 0), lengths) * pad
-        rows = torch.from_numpy(np.arange(len(embedded)) + gaps)
-        x = embedded.new_zeros(int(rows[-1]) + 1 + pad, embedded.size(1))
-        x[rows] = embedded
+        # The first row and the last are only there to be looked at, and stay zero.
+        pad, width = len(self._windows), embedded.size(1)
+        rows = 1 + np.arange(len(embedded)) + np.repeat(np.cumsum(lengths > 0), lengths) * pad
+        x, following = embedded.new_zeros(2, int(rows[-1]) + pad + 2, width)
+        index = torch.as_tensor(rows, device=self._device)
+        x[index] = embedded
         for layer in self._windows:
-            windows = F.pad(x, (0, 0, 1, 1)).flatten().unfold(0, 3 * x.size(1), x.size(1))
-            for states, window in zip(x.split(_CHUNK), windows.split(_CHUNK), strict=True):
-                states += layer(window.contiguous())
-        return F.linear(x[rows], self._slot_weight, self._slot_bias).unflatten(1, (3, -1))
-
-    def _parse(
-        self,
-        slots: Tensor,
-        starts: NDArray[np.int64],
-        lengths: NDArray[np.int64],
-        situations: NDArray[np.int64],
-    ) -> NDArray[np.int64]:
-        """Choose each token's move. A state is the token, and an open entity's first and last."""
-        order = np.argsort(-lengths)
-        starts, lengths = starts[order], lengths[order]
-        own, as_first, as_last = slots.numpy().transpose(1, 0, 2)
-        outside = self._empty_slots[1:].sum(0).numpy()
-        moves = np.zeros(len(slots), np.int64)
-        previous = np.full(len(starts), self._moves.outside)
-        first = np.zeros_like(previous)
-        for step in range(lengths[0]):
-            tokens = starts[lengths > step] + step
-            previous, first = previous[: len(tokens)], first[: len(tokens)]
-            inside = self._moves.leaves_open[previous]
-            state = own[tokens] + outside
-            state[inside] += as_first[first[inside]] + as_last[tokens[inside] - 1] - outside
-            hidden = (
-                torch.from_numpy(state).unflatten(1, self._state_bias.shape) + self._state_bias
-            ).amax(1)
-            scores = F.linear(hidden, self._move_weight, self._move_bias).numpy()
-            allowed = self._moves.allowed[previous, situations[tokens]]
-            moves[tokens] = previous = np.where(allowed, scores, -np.inf).argmax(1)
-            first = np.where(inside, first, tokens)
-        return moves
+            windows = x.flatten().unfold(0, 3 * width, width)
+            chunks = (part.split(self._chunk) for part in (windows, x[1:-1], following[1:-1]))
+            for window, before, after in zip(*chunks, strict=True):
+                torch.add(before, layer(window.contiguous()), out=after)
+            x, following = following, x
+        return x[index]
 
 
 class _Maxout:
     """A maxout layer and the normalisation after it."""
 
-    def __init__(self, maxout: Any, norm: Any) -> None:
-        self._weight = _parameter(maxout, "W").transpose(0, 1).flatten(0, 1)
-        self._bias = _parameter(maxout, "b").T.flatten()
-        self._gain, self._shift = _parameter(norm, "G"), _parameter(norm, "b")
+    def __init__(self, maxout: Any, norm: Any, device: Device) -> None:
+        self._weight = _parameter(maxout, "W", device).transpose(0, 1).flatten(0, 1)
+        self._bias = _parameter(maxout, "b", device).T.flatten()
+        self._gain, self._shift = _parameter(norm, "G", device), _parameter(norm, "b", device)
 
     def __call__(self, x: Tensor) -> Tensor:
         width = len(self._gain)
-        best = F.linear(x, self._weight, self._bias).unflatten(1, (-1, width)).amax(1)
+        best = linear(x, self._weight, self._bias).unflatten(1, (-1, width)).amax(1)
         return F.layer_norm(best, (width,), self._gain, self._shift, 1e-8)
 
 
-class _Moves:
-    """The BILUO moves, and which may follow which."""
+class _Transitions:
+    """The BILUO moves. A state's slots hold the token, and an open entity's first and last."""
 
-    def __init__(self, names: list[str]) -> None:
-        self.labels = [name[2:] for name in names]
-        self.outside = names.index("O")
-        labels = np.array(self.labels)
+    def __init__(self, recogniser: Any, narrow: Any, *, device: Device) -> None:
+        lower, upper = map(recogniser.model.get_ref, ("lower", "upper"))
+        # The encoder's last layer and the state's first are both linear, so they are one.
+        slots = _parameter(lower, "W", device).transpose(1, 2).flatten(1, 2)
+        weights, biases = (slots @ _parameter(narrow, name, device) for name in "Wb")
+        empty = _parameter(lower, "pad", device).transpose(2, 3).flatten(2)[0]
+        bias = _parameter(lower, "b", device).T.flatten()
+        self._outside = weights[0], bias + biases[0] + empty[1:].sum(0)
+        self._inside = torch.cat(weights.unbind(), 1), bias + biases.sum(0)
+        self._move_weight, self._move_bias = (_parameter(upper, name, device) for name in "Wb")
+
+        names = [recogniser.moves.get_class_name(i) for i in range(upper.get_dim("nO"))]
+        self.labels, self._out = [name[2:] for name in names], names.index("O")
+        labels, moves = np.array(self.labels), np.arange(len(names))
         begin, inner, last, unit = (
             np.array([name[0] == kind for name in names]) & (labels != "") for kind in "BILU"
         )
-        self.opens, self.closes, self.leaves_open = begin | unit, last | unit, begin | inner
-        out = np.arange(len(names)) == self.outside
+        opens, leaves_open = begin | unit, begin | inner
         follows = np.where(
-            self.leaves_open[:, None],
+            leaves_open[:, None],
             (inner | last) & (labels[:, None] == labels),
-            self.opens | out,
+            opens | (moves == self._out),
         )
         # A situation is 2 for the last token of a sentence, plus 1 for a token of white space.
-        forbidden = np.stack(
-            [np.zeros_like(out), self.opens, self.leaves_open, self.opens | self.leaves_open]
-        )
-        self.allowed = follows[:, None] & ~forbidden
+        forbidden = np.stack([np.zeros_like(opens), opens, leaves_open, opens | leaves_open])
+        unseen = np.isin(moves, list(recogniser.model.attrs["unseen_classes"]))
+        penalties = np.where(follows[:, None] & ~forbidden, unseen * -1e9, -np.inf)
+        self._penalties = torch.as_tensor(penalties, dtype=torch.float32, device=device)
         """By previous move, situation and move."""
+        self._leaves_open = torch.as_tensor(leaves_open, device=device)
+
+    def parse(self, states: Tensor, situations: Tensor) -> Tensor:
+        """The first token, last token and last move of the entity that would start at any token."""
+        moves = self._best(linear(states, *self._outside), self._penalties[self._out][situations])
+        (firsts,) = (moves != self._out).nonzero().T
+        lasts, moves = firsts.clone(), moves[firsts]
+        while len(growing := self._leaves_open[moves].nonzero()[:, 0]):
+            tokens = lasts[growing] + 1
+            slots = states[torch.stack([tokens, firsts[growing], tokens - 1], 1)].flatten(1)
+            penalties = self._penalties[moves[growing], situations[tokens]]
+            moves[growing] = self._best(F.linear(slots, *self._inside), penalties)
+            lasts[growing] = tokens
+        return torch.stack([firsts, lasts, moves])
+
+    def _best(self, pieces: Tensor, penalties: Tensor) -> Tensor:
+        hidden = pieces.unflatten(1, (-1, self._move_weight.size(1))).amax(1)
+        return F.linear(hidden, self._move_weight, self._move_bias).add_(penalties).argmax(1)
 
 
-def _parameter(layer: Any, name: str) -> Tensor:
-    return torch.tensor(layer.get_param(name))
+def _parameter(layer: Any, name: str, device: Device) -> Tensor:
+    return torch.tensor(layer.get_param(name), device=device)

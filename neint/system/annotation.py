@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from ne_translator.engine import Progress, no_progress
 from neint.corpus.annotations import json_line
 from neint.corpus.checks import check_language, survey
+from neint.hardware import DeviceChoice
 from neint.methods.factors import IOB, SourceFactors
 from neint.methods.inline import enclose
 from neint.ner.names import choose_taggers
@@ -71,6 +72,7 @@ def annotate(
     lang: str,
     ner: str | None = None,
     bpe: bool = False,
+    device: DeviceChoice = "auto",
     progress: Progress = no_progress,
 ) -> list[Annotation]:
     """Find the people, places and organisations in each line.
@@ -83,7 +85,8 @@ def annotate(
     ]
     texts = [text for text, _ in joined]
     check_language(survey("The input", texts), language)
-    with tagging([(choose_taggers(ner, [language])[language], texts)], progress) as (sentences,):
+    tagger = choose_taggers(ner, [language])[language]
+    with tagging([(tagger, texts)], progress, device) as (sentences,):
         return list(map(Annotation, sentences, (pieces for _, pieces in joined)))
 
 

@@ -14,9 +14,9 @@ from ne_translator.units import Units
 from neint.corpus.lines import StrPath
 from neint.corpus.names import read_names
 from neint.engines import Compute, Setup, check_engine, check_ready, runs_on_gpu
-from neint.engines.hardware import DeviceChoice, count_cores, pick_device
 from neint.engines.sizes import NAME_SIZES, SizeName, pick_size
 from neint.errors import UserError, unknown
+from neint.hardware import DeviceChoice, count_cores, pick_device
 from neint.progress import say
 from neint.system.filling import open_name_model
 from neint.system.manifest import NameModelManifest, check_unused

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from ne_translator.engine import Progress, no_progress
 from ne_translator.names import NameTable
+from neint.collector import without_collector
 from neint.corpus.lines import StrPath
 from neint.corpus.names import load_names, read_names
 from neint.engines import Compute
-from neint.engines.hardware import DeviceChoice, count_cores, pick_device
 from neint.errors import UserError
+from neint.hardware import DeviceChoice, count_cores, pick_device
 from neint.methods.base import Translation
 from neint.ner import load_tagger
 from neint.ner.names import choose_taggers, map_paths, parts_of, tags_any_text
@@ -32,13 +33,14 @@ class Translator:
         self.pair = manifest.pair
         files = NameFiles.of_model(folder)
         knowledge = load_knowledge(dictionary, files.memory, self.pair)
-        self._beam = manifest.beam
+        self._beam, tagger = manifest.beam, manifest.tagger
         self._job = Job(manifest, manifest.vocabulary(folder), knowledge)
-        self._tagger = load_tagger(manifest.tagger) if manifest.tagger else None
+        self._tagger = load_tagger(tagger, device=compute.device) if tagger else None
         self._decoder = manifest.setup.start(compute).load(folder / "engine")
         self._fill = load_fill(files, knowledge, self.pair, compute)
 
     @classmethod
+    @without_collector()
     def load(
         cls,
         folder: StrPath,

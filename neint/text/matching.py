@@ -15,7 +15,8 @@ class NameFinder:
         self._automaton = Automaton(STORE_LENGTH)
         for key in keys:
             self._automaton.add_word(key)
-            self._automaton.add_word(unicodedata.normalize("NFD", key))
+            if not unicodedata.is_normalized("NFD", key):
+                self._automaton.add_word(unicodedata.normalize("NFD", key))
         self._automaton.make_automaton()
 
     def find_all(self, text: str) -> Iterator[range]:

@@ -9,8 +9,8 @@ class Vocabulary:
     def __init__(
         self, subwords: Subwords, tokens: Sequence[str], unlearned: Collection[str] = ()
     ) -> None:
-        self.subwords = subwords
-        self.ids = {token: id for id, token in enumerate(tokens, len(subwords))}
+        self.subwords, self._first_reserved = subwords, len(subwords)
+        self.ids = {token: id for id, token in enumerate(tokens, self._first_reserved)}
         self.unlearned = frozenset(unlearned)
         """The reserved tokens that training showed too seldom for the model to handle."""
 
@@ -18,4 +18,4 @@ class Vocabulary:
         return len(self.subwords) + len(self.ids)
 
     def is_reserved(self, id: int) -> bool:
-        return id >= len(self.subwords)
+        return id >= self._first_reserved

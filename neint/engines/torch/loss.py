@@ -8,6 +8,7 @@ from ne_translator.engine import EOS, UNK
 from neint.engines.shape import Shape
 from neint.engines.torch.model import Transformer, attention_mask
 from neint.engines.torch.packing import POSITION, SEGMENT, TOKEN
+from neint.products import add_product, linear
 
 _CPU_CHUNK = 512
 """Tokens whose logits stay in a processor's cache between the passes over them."""
@@ -72,12 +73,12 @@ class Loss:
             step = _CPU_CHUNK if states.is_cpu else len(states)
             for start in range(0, len(states), step):
                 chunk = slice(start, start + step)
-                error = (states[chunk] @ layer.T).softmax(-1)
+                error = linear(states[chunk], layer).softmax(-1)
                 # Not scatter_, which on a CPU copies all of a bf16 tensor to fp32 and back.
                 rows = torch.arange(len(error), device=error.device)
                 error[rows, labels[chunk]] -= 1 - self._smoothing
-                of_states[chunk].addmm_(error, layer)
-                of_layer.addmm_(weighted[chunk].T.contiguous(), error)
+                add_product(of_states[chunk], error, layer)
+                add_product(of_layer, weighted[chunk].T.contiguous(), error)
             of_states *= weights
         parameters = list(self._model.parameters())
         return torch.autograd.grad([states, layer], parameters, [of_states, of_layer.T])

@@ -13,6 +13,7 @@ from torch.nn import functional as F
 
 from neint.engines.recipe import FACTOR_WIDTH, Recipe
 from neint.engines.shape import MAX_POSITIONS, Shape
+from neint.products import Linear
 
 
 class KeysValues(NamedTuple):
@@ -33,7 +34,7 @@ class Attention(nn.Module):
         self.heads = recipe.heads
         self.dropout = recipe.inner_dropout
         self.norm = nn.LayerNorm(recipe.width)
-        self.out = nn.Linear(recipe.width, recipe.width, bias=False)
+        self.out = Linear(recipe.width, recipe.width)
 
     def split(self, x: Tensor, parts: int) -> tuple[Tensor, ...]:
         """Cut B T parts*D into `parts` tensors of B H T D/H."""
@@ -55,7 +56,7 @@ class Attention(nn.Module):
 class SelfAttention(Attention):
     def __init__(self, recipe: Recipe) -> None:
         super().__init__(recipe)
-        self.qkv = nn.Linear(recipe.width, 3 * recipe.width, bias=False)
+        self.qkv = Linear(recipe.width, 3 * recipe.width)
 
     def forward(
         self, x: Tensor, mask: Tensor | None, past: KeysValues | None = None
@@ -70,8 +71,8 @@ class SelfAttention(Attention):
 class SourceAttention(Attention):
     def __init__(self, recipe: Recipe) -> None:
         super().__init__(recipe)
-        self.q = nn.Linear(recipe.width, recipe.width, bias=False)
-        self.kv = nn.Linear(recipe.width, 2 * recipe.width, bias=False)
+        self.q = Linear(recipe.width, recipe.width)
+        self.kv = Linear(recipe.width, 2 * recipe.width)
 
     def remember(self, encoded: Tensor) -> KeysValues:
         return KeysValues(*self.split(self.kv(encoded), 2))
@@ -87,9 +88,9 @@ class FeedForward(nn.Module):
     def __init__(self, recipe: Recipe) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(recipe.width)
-        self.up = nn.Linear(recipe.width, recipe.feed_forward, bias=False)
+        self.up = Linear(recipe.width, recipe.feed_forward)
         self.dropout = nn.Dropout(recipe.inner_dropout)
-        self.down = nn.Linear(recipe.feed_forward, recipe.width, bias=False)
+        self.down = Linear(recipe.feed_forward, recipe.width)
 
     def forward(self, x: Tensor) -> Tensor:
         return self.down(self.dropout(self.up(self.norm(x)).relu()))

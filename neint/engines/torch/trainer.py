@@ -12,7 +12,6 @@ from safetensors.torch import save
 from torch import Tensor
 
 from ne_translator.engine import Progress, Task, Validation
-from neint.engines.hardware import Device, has_native_bf16, keep_freed_memory
 from neint.engines.shape import Shape
 from neint.engines.torch.graph import Replayed
 from neint.engines.torch.loss import Loss
@@ -20,6 +19,7 @@ from neint.engines.torch.model import Transformer
 from neint.engines.torch.optimizer import Optimizer
 from neint.engines.torch.packing import Batch, Packer
 from neint.errors import RunError
+from neint.hardware import Device, has_native_bf16, keep_freed_memory
 
 CHECKPOINT_SECONDS = 20.0
 """A validation writes a checkpoint only if the last one is this old. On a GPU, six times."""

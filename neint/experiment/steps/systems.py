@@ -12,12 +12,12 @@ from ne_translator.names import lookup_key
 from ne_translator.translator import Candidate
 from neint.corpus.lines import stored_lines, write_lines
 from neint.engines import Setup
-from neint.engines.hardware import describe
 from neint.evaluation.results import Training
 from neint.experiment.graph import Output, Work, step
 from neint.experiment.steps.names import GUESSES, NAME_MODEL, load_oracle, memory_file
 from neint.experiment.steps.pieces import load_encoding, load_task
 from neint.experiment.steps.texts import LINES, TAGGER, TaggerName, Text, names_file
+from neint.hardware import describe
 from neint.methods.base import Fill, Knowledge, Request, TagTrace, Translation
 from neint.ner.names import map_paths, tags_any_text
 from neint.system.filling import NameFiles, load_fill, load_knowledge, load_table

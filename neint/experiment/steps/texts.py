@@ -14,6 +14,7 @@ from neint.corpus.names import save_names
 from neint.errors import UserError
 from neint.experiment.graph import Content, Output, Work, step
 from neint.ner import load_tagger
+from neint.ner.names import wants_gpu
 from neint.ner.noise import Noise
 from neint.text.sentence import Sentence, Span
 
@@ -99,13 +100,12 @@ def gather(
     write_lines(work.folder / LINES, (line for at, line in lines if owner.get(at, 0) == share))
 
 
-@step(version=1)
+@step(version=1, accelerated=lambda arguments: wants_gpu(arguments["tagger"].value))
 def tag(
     work: Work, *, text: Text, start: int, stop: int, tagger: TaggerName, tagger_version: str
 ) -> None:
-    _save_spans(
-        work, load_tagger(tagger.value).tag(islice(text.lines(), start, stop)), stop - start
-    )
+    loaded = load_tagger(tagger.value, device=work.compute.device)
+    _save_spans(work, loaded.tag(islice(text.lines(), start, stop)), stop - start)
 
 
 @step(version=1)

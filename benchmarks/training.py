@@ -1,6 +1,7 @@
 """Target tokens a second in training, with each installed engine on the same data and recipe.
 
-All use Adam, since the toolkits have no Muon.
+All use Adam, since the toolkits have no Muon. Then neint runs with the size's own optimiser, and
+in fp32. For a CPU without AVX-512, set ONEDNN_MAX_CPU_ISA=AVX2 and ATEN_CPU_CAPABILITY=avx2.
 
 Usage: python benchmarks/training.py SOURCE TARGET [SIZE [TOKENS_A_BATCH...]]
 """
@@ -65,12 +66,16 @@ def main(source: str, target: str, size_name: str = "tiny", *batches: str) -> No
     task = load_task(source, target, size)
     for tokens in map(int, batches or [SENTENCE_SIZES[size].recipe.batch_tokens]):
         changes = {"updates": UPDATES, "validate_every": UPDATES, "batch_tokens": tokens}
-        recipe = SENTENCE_SIZES[size].fit(0, changes | {"optimizer": "adamw"})
+        own = SENTENCE_SIZES[size].fit(0, changes)
+        recipe = own.model_copy(update={"optimizer": "adamw"})
         print(f"{size}, {tokens:,} tokens a batch, on {describe(compute.device)}")
         for name, _, status in list_engines():
             if status == "ready" and (compute.device == "cpu" or runs_on_gpu(name)):
                 speed = tokens_a_second(Setup(engine=name, recipe=recipe, seed=1), task, compute)
                 print(f"{name}: {speed:,.0f}", flush=True)
+        if own != recipe:
+            speed = tokens_a_second(Setup(engine="torch", recipe=own, seed=1), task, compute)
+            print(f"torch with {own.optimizer}: {speed:,.0f}")
         if compute.device == "cpu":
             with patch("neint.engines.torch.trainer.has_native_bf16", return_value=False):
                 speed = tokens_a_second(Setup(engine="torch", recipe=recipe, seed=1), task, compute)

@@ -10,10 +10,9 @@ from contextlib import contextmanager
 from multiprocessing import resource_tracker
 from typing import Any
 
+import psutil
 from loky import ProcessPoolExecutor, process_executor
 
-MOST_WORKERS = 16
-"""Each may hold a gigabyte of taggers."""
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
@@ -50,8 +49,16 @@ def start_pool(size: int, *, gpu: str = "") -> ProcessPoolExecutor:
     """
     environment = _ONE_THREAD | {"CUDA_VISIBLE_DEVICES": gpu}
     return _Pool(
-        min(size, MOST_WORKERS), initializer=_serve, initargs=(os.getpid(),), env=environment
+        min(size, _most_workers()), initializer=_serve, initargs=(os.getpid(),), env=environment
     )
+
+
+def _most_workers() -> int:
+    """Each may hold a gigabyte of taggers, and half the memory is left for aligning.
+
+    Six are always allowed, so that a default comparison's models can train side by side.
+    """
+    return min(max(psutil.virtual_memory().total // 2**31, 6), 16)
 
 
 def _serve(parent: int) -> None:

@@ -1,11 +1,15 @@
 import json
 import os
 import time
+from types import SimpleNamespace
+
+import pytest
 
 from neint.engines import Compute
 from neint.experiment.executor import run_steps
 from neint.experiment.graph import Graph, step
 from neint.experiment.local import LocalMachine
+from neint.processes import start_pool
 
 
 def test_local_trainings_overlap_with_one_on_each_gpu(tmp_path, monkeypatch):
@@ -28,3 +32,10 @@ def test_local_trainings_overlap_with_one_on_each_gpu(tmp_path, monkeypatch):
     with LocalMachine(trainings=2).workers(Compute("cuda", 1)) as workers:
         run_steps(graph.pending(outputs, "train"), workers)
     assert [json.loads((output / "ran").read_text()) for output in outputs] == [["3", 2], ["5", 2]]
+
+
+@pytest.mark.parametrize(("gigabytes", "workers"), [(4, 6), (16, 8), (512, 16)])
+def test_many_cores_start_no_more_workers_than_memory_holds(monkeypatch, gigabytes, workers):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=gigabytes << 30))
+    with start_pool(64) as pool:
+        assert pool._max_workers == workers

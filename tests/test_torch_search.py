@@ -84,6 +84,16 @@ def test_a_translation_does_not_depend_on_its_batch(half_trained):
         assert_same(decoder.decode(alone, beam=5), decoder.decode(sources, beam=5)[:1])
 
 
+def test_a_wide_model_decodes_in_8_bits_to_much_the_same(tmp_path):
+    task = factor_task()
+    engine = TorchEngine(recipe(width=512, updates=30, learning_rate=1e-3), 1, "cpu", 1)
+    engine.train(task, tmp_path)
+    decoders = engine.load(tmp_path), BeamSearch(load_model(tmp_path), Shape.load(tmp_path))
+    assert decoders[0]._translator.compute_type.startswith("int8")
+    outputs = (decoder.decode(task.dev.sources, beam=2) for decoder in decoders)
+    assert np.mean([a[0].ids == b[0].ids for a, b in zip(*outputs, strict=True)]) > 0.8
+
+
 def test_a_beam_wider_than_the_vocabulary_gives_only_real_outputs(half_trained):
     ctranslate2, model, shape, sources = half_trained
     few = Sequences(sources.tokens, sources.offsets[:4])

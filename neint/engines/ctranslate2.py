@@ -11,6 +11,8 @@ from neint.engines.shape import Shape
 
 _SPECIAL = {UNK: "<unk>", EOS: "</s>"}
 _BATCH_TOKENS = 2048
+_WIDTH_WORTH_QUANTISING = 512
+"""From here on 8-bit products more than double the speed, and cost neither BLEU nor names."""
 
 
 def spell(id: int) -> str:
@@ -23,7 +25,11 @@ class CTranslate2Decoder:
         self._shape = shape
         # Whole batches on separate threads scale better than threads within a batch.
         self._translator = ctranslate2.Translator(
-            str(folder), inter_threads=threads, intra_threads=1, max_queued_batches=-1
+            str(folder),
+            compute_type="auto" if shape.recipe.width >= _WIDTH_WORTH_QUANTISING else "float32",
+            inter_threads=threads,
+            intra_threads=1,
+            max_queued_batches=-1,
         )
 
     def decode(

@@ -99,7 +99,7 @@ def save_training(work: Work, history: Sequence[Validation]) -> None:
     (work.folder / _TRAINING).write_text(record.model_dump_json())
 
 
-@step(version=2, accelerated=True)
+@step(version=3, accelerated=True)
 def decode(work: Work, *, system: System, model: Output, source: Text) -> None:
     decoder = system.setup.start(work.compute).load(model / "engine")
     job, lines = system.job(system.knowledge()), list(source.sentences())

@@ -1,4 +1,5 @@
 import gc
+from pathlib import Path
 from typing import Any
 
 import click
@@ -29,9 +30,11 @@ def translate(
     from neint.ner import keep_torch_out_of_spacy
     from neint.processes import ended_by_ctrl_c
     from neint.progress import bar
+    from neint.system.manifest import SystemManifest
 
     with without_collector():
-        keep_torch_out_of_spacy(flags["ner"])
+        if SystemManifest.load(Path(model)).tagger:
+            keep_torch_out_of_spacy(flags["ner"])
         translator = neint.Translator.load(model, **flags)
         gc.freeze()  # nor need later collections look at what was loaded
     lines = load_lines(input, flags["encoding"])

@@ -16,7 +16,7 @@ _MKL_IS_SLOW = torch.backends.mkldnn.is_available() and "AMD" in describe("cpu")
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """As `torch.nn.functional.linear`."""
+    """As `torch.nn.functional.linear`, for shapes that recur: oneDNN keeps a kernel for each."""
     if not _suits_onednn(x):
         return F.linear(x, weight, bias)
     return _OneDnnLinear.apply(x, weight, bias)

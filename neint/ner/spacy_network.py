@@ -111,8 +111,8 @@ class _Maxout:
         self._gain, self._shift = _parameter(norm, "G", device), _parameter(norm, "b", device)
 
     def __call__(self, x: Tensor) -> Tensor:
-        width = len(self._gain)
-        best = linear(x, self._weight, self._bias).unflatten(1, (-1, width)).amax(1)
+        width, multiply = len(self._gain), linear if len(x) == _CPU_CHUNK else F.linear
+        best = multiply(x, self._weight, self._bias).unflatten(1, (-1, width)).amax(1)
         return F.layer_norm(best, (width,), self._gain, self._shift, 1e-8)
 
 
@@ -152,7 +152,7 @@ class _Transitions:
 
     def parse(self, states: Tensor, situations: Tensor) -> Tensor:
         """The first token, last token and last move of the entity that would start at any token."""
-        moves = self._best(linear(states, *self._outside), self._penalties[self._out][situations])
+        moves = self._best(F.linear(states, *self._outside), self._penalties[self._out][situations])
         (firsts,) = (moves != self._out).nonzero().T
         lasts, moves = firsts.clone(), moves[firsts]
         while len(growing := self._leaves_open[moves].nonzero()[:, 0]):

@@ -40,7 +40,8 @@ def has_native_bf16(device: Device) -> bool:
 
     if device == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    # oneDNN does the products, and ONEDNN_MAX_CPU_ISA can hold it below the processor.
+    return torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
 
 
 def describe(device: Device) -> str:

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 import torch
 from torch.nn import functional as F
@@ -30,3 +34,9 @@ def test_a_product_is_added_in_place():
     expected = torch.cat([total[:3], total[3:] + left @ right])
     products.add_product(total[3:], left, right)
     torch.testing.assert_close(total, expected)
+
+
+def test_bf16_is_not_chosen_where_onednn_is_held_to_avx2():
+    program = "from neint.hardware import has_native_bf16; print(has_native_bf16('cpu'))"
+    held = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
+    assert subprocess.check_output([sys.executable, "-c", program], env=held).strip() == b"False"

@@ -30,7 +30,7 @@ from neint.text.subwords import Subwords
 BEAM = 5
 SETTINGS = {
     "cuda": [("float16", batch) for batch in (128, 256, 512)],
-    "cpu": [("float32", 16), ("int8", 16), ("int8", 48), ("bfloat16", 16), ("bfloat16", 48)],
+    "cpu": [("float32", 16), ("bfloat16", 16), ("int8", 8), ("int8", 16), ("int8", 48)],
 }
 SPECIAL = ("<pad>", "<unk>", "<s>", "</s>")
 """Sockeye's first ids. The last two take the place of ours, so every id moves up by two."""
@@ -140,6 +140,7 @@ def main(model: str, source: str, reference: str) -> None:
     }
     for name, load in rivals.items():
         translate = load()
+        torch.set_num_threads(compute.threads)
         with torch.inference_mode():
             translate(sources[:16])
             started = time.perf_counter()

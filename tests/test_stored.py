@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+import torch
 
 import neint
 from neint.corpus.lines import read_lines
@@ -34,6 +35,13 @@ def test_a_stored_model_gives_its_old_output(stored, system, decoder, monkeypatc
     translator = neint.Translator.load(stored / system, device="cpu")
     expected = list(read_lines(stored / f"{system}.txt"))
     assert translator.translate(read_lines(stored / "source.txt")) == expected
+
+
+def test_translating_leaves_the_callers_torch_its_threads(stored):
+    torch.set_num_threads(2)
+    before = torch.get_num_threads()  # the first look also applies the setting to this thread
+    neint.Translator.load(stored / "hybrid", device="cpu").translate(["王伟访问了冰岛。"])
+    assert torch.get_num_threads() == before
 
 
 def test_stored_results_keep_their_scores(stored):

@@ -1,5 +1,7 @@
 """Decodes an exported model on a CPU with CTranslate2. Starts without importing torch."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,13 +26,17 @@ class CTranslate2Decoder:
     def __init__(self, folder: Path, shape: Shape, *, threads: int) -> None:
         self._shape = shape
         # Whole batches on separate threads scale better than threads within a batch.
-        self._translator = ctranslate2.Translator(
+        load = partial(
+            ctranslate2.Translator,
             str(folder),
             compute_type="auto" if shape.recipe.width >= _WIDTH_WORTH_QUANTISING else "float32",
             inter_threads=threads,
             intra_threads=1,
             max_queued_batches=-1,
         )
+        # Loading limits OpenMP in the thread that does it, and with it any later use of torch.
+        with ThreadPoolExecutor(1) as aside:
+            self._translator = aside.submit(load).result()
 
     def decode(
         self, sources: Sequences, *, beam: int, progress: Progress = no_progress

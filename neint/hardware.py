@@ -2,36 +2,36 @@
 
 import ctypes
 import platform
-import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
+from neint import gpus
 from neint.errors import UserError
+from neint.progress import warn
 
 Device = Literal["cpu", "cuda"]
 DeviceChoice = Literal["auto", "cpu", "cuda"]
-
-
-def count_gpus() -> int:
-    """The number of usable GPUs. Spares a machine without a driver the import of torch."""
-    try:
-        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        return 0
-    import torch
-
-    return torch.cuda.device_count() if torch.cuda.is_available() else 0
+NO_GPU = "There is no NVIDIA GPU here. One of AMD's needs torch's ROCm build."
 
 
 def pick_device(choice: DeviceChoice) -> Device:
-    """Take the GPU when there is one, unless told otherwise."""
-    if choice == "cpu":
+    """For work in this process. Take the GPU when one works, unless told otherwise."""
+    if choice == "cpu" or (choice == "auto" and not gpus.has_driver()):
         return "cpu"
-    if count_gpus():
+    obstacle = gpus.obstacle() if gpus.has_driver() else NO_GPU
+    if obstacle is None:
         return "cuda"
-    if choice == "cuda":
-        raise UserError("torch finds no usable GPU here. Use --device cpu, or leave --device out.")
+    do_without_gpu(obstacle, choice)
     return "cpu"
+
+
+def do_without_gpu(obstacle: str, choice: DeviceChoice) -> None:
+    """Say why the CPU does the work, or refuse if the user asked for the GPU."""
+    if choice == "cuda":
+        raise UserError(f"The device is set to cuda. {obstacle} --device cpu does without it.")
+    warn(f"Working on the CPU. {obstacle}")
 
 
 def has_native_bf16(device: Device) -> bool:
@@ -63,6 +63,19 @@ def keep_freed_memory() -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(trim_threshold, 1 << 30)
         libc.mallopt(mmap_threshold, 1 << 30)
+
+
+@contextmanager
+def torch_threads(threads: int) -> Iterator[None]:
+    """Give torch this many threads, and afterwards those that it had."""
+    import torch
+
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def count_cores() -> int:

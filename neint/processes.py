@@ -42,12 +42,13 @@ class _Pool(ProcessPoolExecutor):  # type: ignore[misc]
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def start_pool(size: int, *, gpu: str = "") -> ProcessPoolExecutor:
-    """Fresh interpreters, since torch and numba do not survive a fork. Each sees only `gpu`.
+def start_pool(size: int, *, gpu: str | None = "") -> ProcessPoolExecutor:
+    """Fresh interpreters, since torch and numba do not survive a fork.
 
-    Unlike multiprocessing, loky does not run the user's script again in each.
+    Each sees only `gpu`, or with None the GPUs that this process sees. Unlike multiprocessing,
+    loky does not run the user's script again in each.
     """
-    environment = _ONE_THREAD | {"CUDA_VISIBLE_DEVICES": gpu}
+    environment = _ONE_THREAD | ({} if gpu is None else {"CUDA_VISIBLE_DEVICES": gpu})
     return _Pool(
         min(size, _most_workers()), initializer=_serve, initargs=(os.getpid(),), env=environment
     )

@@ -4,15 +4,18 @@ torch leaves fp32 products to MKL, which on AMD's processors forgoes AVX-512, an
 without it too. So there they go to oneDNN, through the operator that `torch.compile` uses.
 """
 
+import time
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from neint.hardware import describe
+from neint.hardware import Device, describe, has_native_bf16
 
 _MKL_IS_SLOW = torch.backends.mkldnn.is_available() and "AMD" in describe("cpu")
+_PRODUCTS_TO_KEEP_A_GPU_BUSY = 20
+_TIMINGS = 3
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
@@ -25,6 +28,22 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
 def add_product(total: Tensor, left: Tensor, right: Tensor) -> Tensor:
     """Add `left @ right` to `total`, in place."""
     return total.add_(linear(left, right.T)) if _suits_onednn(left) else total.addmm_(left, right)
+
+
+def operations_a_second(device: Device, *, rows: int, inputs: int, outputs: int) -> float:
+    """The speed of one layer's product, in the precision that training uses there."""
+    dtype = torch.bfloat16 if has_native_bf16(device) else torch.float32
+    x = torch.ones(rows, inputs, dtype=dtype, device=device)
+    weight = x.new_ones(outputs, inputs)
+    repeats = 1 if device == "cpu" else _PRODUCTS_TO_KEEP_A_GPU_BUSY
+    times = []
+    for _ in range(_TIMINGS):
+        started = time.perf_counter()
+        for _ in range(repeats):
+            product = linear(x, weight)
+        product[0, 0].item()  # waits for the GPU
+        times.append((time.perf_counter() - started) / repeats)
+    return 2 * rows * inputs * outputs / min(times)
 
 
 class Linear(nn.Linear):

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -221,3 +222,19 @@ def test_someone_elses_files_are_not_touched(tmp_path, toy_settings):
     with pytest.raises(UserError, match="not a neint run"):
         neint.compare(out=tmp_path, **toy_settings)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["theirs"]
+
+
+def test_a_run_counts_its_steps_as_a_dry_run_does_and_warns_of_empty_output(
+    tmp_path, toy_settings, capfd
+):
+    settings = toy_settings | {"methods": "baseline", "updates": 15, "ner": "jieba"}
+    total = len(neint.compare(out=tmp_path, dry_run=True, **settings).steps)
+    (baseline,) = neint.compare(out=tmp_path, **settings).results.systems
+    counts = re.findall(r"^\[(\d+)/(\d+)\]", capfd.readouterr().err, re.MULTILINE)
+    assert counts == [(str(done), str(total)) for done in range(1, total + 1)]
+
+    empty = [*read_lines(tmp_path / "translations/baseline.txt")].count("")
+    assert baseline.empty_lines == empty > 0
+    warning = f"Warning: of 60 translations, some are empty: baseline {empty}."
+    for report in ("report.md", "report.html"):
+        assert warning in (tmp_path / report).read_text("utf-8")

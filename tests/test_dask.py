@@ -2,12 +2,14 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+import dask.config
 import psutil
 import pytest
 from distributed import Client
@@ -16,7 +18,7 @@ import neint
 from neint.engines import Compute
 from neint.experiment.config import DaskSettings
 from neint.experiment.dask import DaskCluster
-from neint.experiment.executor import run_steps
+from neint.experiment.executor import Tally, run_steps
 from neint.experiment.graph import Graph, step
 
 LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
@@ -98,10 +100,10 @@ def test_trainings_go_to_gpu_workers_one_at_a_time_and_a_lost_scheduler_is_an_er
     with cluster(tmp_path, [], ["--resources", "GPU=1", "--nthreads", "2"]) as (address, processes):
         dask = DaskCluster(DaskSettings(scheduler=address), tmp_path)
         with dask.workers(Compute(dask.device, 1)) as workers:
-            run_steps(graph.pending(outputs[:3], "train"), workers)
+            run_steps(graph.pending(outputs[:3], "train"), workers, Tally(4))
             processes[0].kill()
             with pytest.raises(neint.RunError, match="scheduler went away"):
-                run_steps(graph.pending(outputs, "train"), workers)
+                run_steps(graph.pending(outputs, "train"), workers, Tally(4))
     first, second, third = sorted(
         json.loads((output / "ran").read_text()) for output in outputs[:3]
     )
@@ -135,7 +137,7 @@ def test_slurm_jobs_are_submitted_and_join_over_tls(tmp_path, toy_settings, monk
     start = f'cp "$1" {job}; setsid bash {job} >/dev/null 2>&1 & echo "Submitted batch job $!"'
     slurm = fake_slurm(tmp_path, monkeypatch, start) | {"gpus": True}
     settings = toy_settings | {"executor": "dask", "dask": {"slurm": slurm}, "methods": "baseline"}
-    run = neint.compare(out=tmp_path / "run", until="subwords", **settings)
+    run = neint.compare(out=tmp_path / "Zoë's 5%j run", until="subwords", **settings)
     assert list(run.folder.glob("steps/subwords/*/subwords.model"))
     for expected in (
         "#SBATCH -p short",
@@ -144,7 +146,29 @@ def test_slurm_jobs_are_submitted_and_join_over_tls(tmp_path, toy_settings, monk
         "--resources=GPU=1",
     ):
         assert expected in job.read_text()
+    (log,) = [line for line in job.read_text().splitlines() if line.startswith("#SBATCH -o")]
+    assert shlex.split(log)[2:] == [
+        f"{tmp_path}/Zoë's 5%%j run/steps/slurm-logs/dask-worker-%J.out"
+    ]
     assert all(key.stat().st_mode & 0o077 == 0 for key in run.folder.glob("steps/.dask-jobqueue*"))
+
+
+@pytest.mark.parametrize(
+    ("site", "expected"),
+    [
+        (["--qos=long"], ["--qos=long", "--gpus=1"]),
+        (["--qos=long", "--gres=gpu:a100:1"], ["--qos=long", "--gres=gpu:a100:1"]),
+    ],
+)
+def test_the_sites_own_directives_stay(tmp_path, toy_settings, monkeypatch, site, expected):
+    job = tmp_path / "job.sh"
+    slurm = fake_slurm(tmp_path, monkeypatch, f'cp "$1" {job}; exit 1') | {"gpus": True}
+    settings = toy_settings | {"executor": "dask", "dask": {"slurm": slurm}}
+    sites_config = dask.config.set({"jobqueue.slurm.job-extra-directives": site})
+    with sites_config, pytest.raises(neint.RunError):
+        neint.compare(out=tmp_path / "run", **settings)
+    directives = [line.split()[1] for line in job.read_text().splitlines() if "#SBATCH" in line]
+    assert directives[-2:] == expected
 
 
 def test_slurms_refusal_is_shown(tmp_path, toy_settings, monkeypatch):

@@ -6,16 +6,15 @@ from types import SimpleNamespace
 import pytest
 
 from neint.engines import Compute
-from neint.experiment.executor import run_steps
+from neint.experiment.executor import Tally, run_steps
 from neint.experiment.graph import Graph, step
 from neint.experiment.local import LocalMachine
+from neint.experiment.survey import Gpu
 from neint.processes import start_pool
 
 
-def test_local_trainings_overlap_with_one_on_each_gpu(tmp_path, monkeypatch):
+def test_local_trainings_overlap_with_one_on_each_gpu(tmp_path):
     """The GPUs are pretended. The workers, and which GPU each is shown, are real."""
-    monkeypatch.setattr("neint.experiment.local.count_gpus", lambda: 2)
-    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3,5")
 
     @step(version=1, accelerated=True)
     def occupy(work, *, number):
@@ -29,8 +28,9 @@ def test_local_trainings_overlap_with_one_on_each_gpu(tmp_path, monkeypatch):
 
     graph = Graph(tmp_path)
     outputs = [graph.add("train", "", occupy, number=number) for number in range(2)]
-    with LocalMachine(trainings=2).workers(Compute("cuda", 1)) as workers:
-        run_steps(graph.pending(outputs, "train"), workers)
+    gpus = [Gpu("3", "Card", 1e14), Gpu("5", "Card", 1e14)]
+    with LocalMachine(2, gpus).workers(Compute("cuda", 1)) as workers:
+        run_steps(graph.pending(outputs, "train"), workers, Tally(2))
     assert [json.loads((output / "ran").read_text()) for output in outputs] == [["3", 2], ["5", 2]]
 
 

@@ -16,6 +16,7 @@ from neint.corpus.lines import read_lines
 from neint.errors import UserError
 from neint.experiment.graph import Graph
 from neint.experiment.steps import texts
+from neint.hardware import torch_threads
 from neint.ner import pipelines
 from neint.ner.names import choose_taggers
 from neint.ner.spacy import SpacyTagger
@@ -68,6 +69,21 @@ def test_a_few_lines_get_spacys_entities_without_torch(corpus):
     assert b"LOC" in printed and printed.endswith(b"False\n")
 
 
+def test_our_network_has_no_threads_to_spin_and_leaves_the_caller_its_own(by_our_network):
+    threads = set()
+
+    class Watch(torch.overrides.TorchFunctionMode):
+        def __torch_function__(self, function, types, args=(), kwargs=None):
+            threads.add(torch.get_num_threads())
+            return function(*args, **kwargs or {})
+
+    tagger = SpacyTagger(pipelines.find_pipeline("en_core_web_md"))
+    with torch_threads(2):
+        with Watch():
+            list(tagger.tag(["We saw Oslo."]))
+        assert (threads, torch.get_num_threads()) == ({1}, 2)
+
+
 def test_a_batch_with_no_entity_or_no_word(by_our_network):
     tagger = SpacyTagger(pipelines.find_pipeline("en_core_web_md"))
     for line in ("it is", ""):
@@ -93,7 +109,8 @@ def test_our_network_finds_spacys_entities_on_a_gpu(corpus, by_our_network):
 )
 def test_which_taggers_get_the_gpu(cli, monkeypatch, ner, choice, device):
     load = Mock(return_value=SimpleNamespace(tag=lambda lines: map(Sentence, lines)))
-    monkeypatch.setattr("neint.hardware.count_gpus", lambda: 1)
+    monkeypatch.setattr("neint.gpus.has_driver", lambda: True)
+    monkeypatch.setattr("neint.gpus.obstacle", lambda: None)
     monkeypatch.setattr("neint.ner.parallel.load_tagger", load)
     cli("annotate", "--lang", "en", "--ner", ner, "--device", choice, input="Oslo")
     assert load.call_args.kwargs == {"device": device}

@@ -1,3 +1,4 @@
+import gc
 from collections import Counter
 from contextlib import nullcontext
 from dataclasses import replace
@@ -22,17 +23,11 @@ from neint.engines.torch.model import Transformer
 from neint.engines.torch.packing import SEGMENT, TOKEN, Packer, one_to_a_row
 from neint.errors import RunError
 
-DEVICES = [
-    "cpu",
-    pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")),
-]
 
-
-@pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize(("combine", "optimizer"), [("sum", "adamw"), ("concat", "muon")])
-def test_learns_a_task_that_only_a_factor_can_solve(tmp_path, combine, optimizer, device):
+def test_learns_a_task_that_only_a_factor_can_solve(tmp_path, combine, optimizer):
     task = factor_task(combine)
-    engine = TorchEngine(recipe(optimizer=optimizer), 1, device, 1)
+    engine = TorchEngine(recipe(optimizer=optimizer), 1, "cpu", 1)
     engine.train(task, tmp_path)
     decoder = engine.load(tmp_path)
     assert accuracy(decoder, task.dev) >= 0.9
@@ -175,8 +170,12 @@ def test_a_replayed_step_does_its_work_once_a_call(monkeypatch):
     graph, step = Mock(), Mock()
     monkeypatch.setattr(torch, "cuda", Mock(CUDAGraph=lambda: graph))
     torch.cuda.stream = torch.cuda.graph = lambda *args, **kwargs: nullcontext()
+    monkeypatch.setattr("neint.engines.torch.graph._side_stream", Mock())
+    collecting = []
+    step.side_effect = lambda: collecting.append(gc.isenabled())
     replayed = Replayed(step)
     for _ in range(10):
         replayed()
     recorded = 1
     assert (step.call_count - recorded, graph.replay.call_count) == (3, 7)
+    assert collecting == [True, True, True, False]

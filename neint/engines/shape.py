@@ -1,6 +1,5 @@
 """Everything about a trained Transformer but its weights. Reading it needs no torch."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
@@ -56,14 +55,3 @@ class Shape(BaseModel):
         rounded = -(-sources.lengths // 4) * 4
         limits = (rounded * self.length_ratio).astype(np.int64) + _SPARE_TOKENS
         return np.minimum(limits, MAX_POSITIONS)
-
-
-def batches_by_length(sources: Sequences, tokens: int) -> Iterator[NDArray[np.int64]]:
-    """Indices of sources of like length, longest first, about `tokens` padded tokens at a time."""
-    lengths = sources.lengths
-    order = np.argsort(-lengths, kind="stable")
-    while len(order):
-        # Counting none as under 16 keeps a batch within the 65,535 rows of a GPU's kernels.
-        count = max(1, tokens // max(16, lengths[order[0]] + 1))
-        yield order[:count]
-        order = order[count:]

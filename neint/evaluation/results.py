@@ -60,6 +60,8 @@ class SystemScores(Scores):
     seeds: dict[str, Scores] | None = None
     spread: dict[str, float | None] | None = None
     """The standard deviation over seeds."""
+    empty_lines: int = 0
+    """Blank translations of lines that are not blank. With several seeds, the worst seed's."""
     tags: dict[str, int] | None = None
     """Tags masked, dropped, repeated and invented."""
     fillings: dict[str, int] | None = None

@@ -40,6 +40,7 @@ class Scorer:
         by_seed = {"": outputs} if isinstance(outputs, Output) else outputs
         scores, measured = self._score(name, by_seed)
         scores.bound, scores.training = bound, training
+        scores.empty_lines = max(map(self._count_empty, by_seed.values()))
         output = next(iter(by_seed.values()))
         misses = None if bound else self._explain(output, measured)
         if output.traces:
@@ -85,6 +86,10 @@ class Scorer:
             each = {m: [one.scores.overall(m) for one in seeds.values()] for m in estimates}
             scores.spread = {metric: _spread(values) for metric, values in each.items()}
         return scores, first
+
+    def _count_empty(self, output: Output) -> int:
+        lines = zip(output.sentences, self._data.texts(), strict=True)
+        return sum(not one.text.strip() and any(map(str.strip, given)) for one, given in lines)
 
     def _explain(self, output: Output, measured: Measured) -> list[list[Miss]] | None:
         counterparts, verdicts = self._data.counterparts, measured.verdicts.get("ne_match")

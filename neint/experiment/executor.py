@@ -10,7 +10,7 @@ from rich.progress import TaskID
 
 from neint.engines import Compute
 from neint.experiment.graph import Step
-from neint.experiment.worker import read_progress
+from neint.experiment.worker import execute, read_progress
 from neint.hardware import Device
 from neint.progress import Bars, clock, say
 
@@ -43,7 +43,26 @@ class _Running(NamedTuple):
     started: float
 
 
-def run_steps(steps: Sequence[Step], workers: Workers) -> None:
+class Tally:
+    """Says which of a run's steps has just finished."""
+
+    def __init__(self, total: int) -> None:
+        self._done, self._total = 0, total
+
+    def add(self, step: Step, started: float) -> None:
+        self._done += 1
+        say(f"[{self._done}/{self._total}] {step} ({clock(time.monotonic() - started)})")
+
+
+def run_here(steps: Sequence[Step], tally: Tally) -> None:
+    """Run the steps one by one, in this process."""
+    for step in steps:
+        started = time.monotonic()
+        execute(step, Compute("cpu", 1))
+        tally.add(step, started)
+
+
+def run_steps(steps: Sequence[Step], workers: Workers, tally: Tally) -> None:
     """Run the steps, preferring those that come first."""
     waiting = list(steps)
     unfinished = {step.output for step in steps}
@@ -63,8 +82,7 @@ def run_steps(steps: Sequence[Step], workers: Workers) -> None:
                 workers.collect(step, future)
                 unfinished.remove(step.output)
                 bars.remove_task(bar)
-                done = len(steps) - len(unfinished)
-                say(f"[{done}/{len(steps)}] {step} ({clock(time.monotonic() - started)})")
+                tally.add(step, started)
             for step, bar, _ in running.values():
                 if progress := read_progress(step.output):
                     bars.show(bar, *progress)

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
-from neint.engines import Compute
+from neint.engines import Compute, Setup
+from neint.engines.estimate import cpu_speed, training_seconds
+from neint.experiment.executor import Cluster
 from neint.experiment.graph import Step
+from neint.experiment.local import LocalMachine
 from neint.experiment.plan import Plan
 from neint.experiment.steps import name_models, names, systems, texts
-from neint.hardware import count_cores, count_gpus, describe
+from neint.hardware import count_cores, describe
 from neint.system.name_model import name_setup
 
 _LINES_TAGGED_A_SECOND = 3000
@@ -14,10 +17,10 @@ _CHARACTERS = 200
 """About the size of a name model's output layer."""
 
 
-def forecast(steps: Sequence[Step], plan: Plan, compute: Compute) -> list[str]:
+def forecast(steps: Sequence[Step], plan: Plan, cluster: Cluster, compute: Compute) -> list[str]:
     config = plan.config
     assert config.size
-    trainings = []
+    trainings: list[tuple[Setup, int]] = []
     for step in steps:
         if step.function is systems.train:
             trainings.append((step.arguments["setup"], config.subwords or 0))
@@ -34,17 +37,21 @@ def forecast(steps: Sequence[Step], plan: Plan, compute: Compute) -> list[str]:
         return []
     updates = sum(setup.recipe.updates for setup, _ in trainings)
     work = f"{len(steps)} steps to run, with {lines:,} lines to tag and {updates:,} updates"
-    if config.executor != "local":  # this machine's speed says nothing about the cluster's
+    if not isinstance(cluster, LocalMachine):  # this machine's speed says nothing about a cluster's
         return [f"{work}."]
 
-    seconds = lines / _LINES_TAGGED_A_SECOND / count_cores()
-    if trainings:
-        from neint.engines.estimate import training_seconds
-
-        times = [training_seconds(setup, size, compute) for setup, size in trainings]
-        at_once = count_gpus() if compute.device == "cuda" else count_cores() // compute.threads
-        seconds += max(*times, sum(times) / max(1, at_once))
-    return [f"{work}: roughly {_roughly(seconds)} on {describe(compute.device)}."]
+    gpus = cluster.gpus
+    times = [
+        training_seconds(
+            setup,
+            outputs,
+            gpus[0].operations_a_second if gpus else cpu_speed(setup.recipe, compute.threads),
+        )
+        for setup, outputs in trainings
+    ]
+    at_once = len(gpus) or max(1, count_cores() // compute.threads)
+    seconds = lines / _LINES_TAGGED_A_SECOND / count_cores() + max([*times, sum(times) / at_once])
+    return [f"{work}: roughly {_roughly(seconds)} on {gpus[0].name if gpus else describe('cpu')}."]
 
 
 def _roughly(seconds: float) -> str:

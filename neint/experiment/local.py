@@ -1,7 +1,6 @@
 """This machine's cores and GPUs as workers."""
 
-import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 
@@ -10,20 +9,20 @@ from loky import BrokenProcessPool, ProcessPoolExecutor
 from neint.engines import Compute
 from neint.errors import RunError
 from neint.experiment.graph import Output, Step
+from neint.experiment.survey import Gpu
 from neint.experiment.worker import execute
-from neint.hardware import count_cores, count_gpus, pick_device
+from neint.hardware import Device, count_cores
 from neint.processes import start_pool
 
 
 class LocalWorkers:
     """A process for each core and for each GPU. `accelerated` is what a training gets."""
 
-    def __init__(self, accelerated: Compute) -> None:
+    def __init__(self, accelerated: Compute, gpus: Sequence[Gpu]) -> None:
         self._accelerated = accelerated
         self._free_cores = count_cores()
         self._cpu = start_pool(self._free_cores)
-        gpus = _visible_gpus() if accelerated.device == "cuda" else []
-        self._gpus = [start_pool(1, gpu=gpu) for gpu in gpus]
+        self._gpus = [start_pool(1, gpu=gpu.id) for gpu in gpus]
         self._on_gpu: dict[Output, ProcessPoolExecutor] = {}
 
     def _compute(self, step: Step) -> Compute:
@@ -63,22 +62,17 @@ class LocalWorkers:
 
 
 class LocalMachine:
-    def __init__(self, trainings: int) -> None:
-        self.device = pick_device("auto")
+    def __init__(self, trainings: int, gpus: Sequence[Gpu]) -> None:
+        self.gpus = gpus
+        self.device: Device = "cuda" if gpus else "cpu"
         # Trainings side by side use cores better than threads within one do.
         self.threads = max(1, count_cores() // trainings)
 
     @contextmanager
     def workers(self, accelerated: Compute) -> Iterator[LocalWorkers]:
-        workers = LocalWorkers(
-            accelerated._replace(threads=min(accelerated.threads, count_cores()))
-        )
+        threads = min(accelerated.threads, count_cores())
+        workers = LocalWorkers(accelerated._replace(threads=threads), self.gpus)
         try:
             yield workers
         finally:
             workers.stop()
-
-
-def _visible_gpus() -> list[str]:
-    listed = os.environ.get("CUDA_VISIBLE_DEVICES")
-    return listed.split(",")[: count_gpus()] if listed else list(map(str, range(count_gpus())))

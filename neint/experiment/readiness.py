@@ -11,21 +11,23 @@ from neint.experiment.graph import Step
 from neint.experiment.local import LocalMachine
 from neint.experiment.pairing import find_program
 from neint.experiment.steps import name_models, names, systems, texts
+from neint.experiment.survey import usable_gpus
 from neint.ner import make_ready
 
 
 def open_cluster(config: Config, folder: Path) -> tuple[Cluster, Compute]:
     """The executor's machines, and what a training gets on them."""
-    local = LocalMachine(
-        trainings=len(config.name_models) or len(config.chosen_systems()) * len(config.seeds)
-    )
-    cluster = _dask_cluster(config, folder) if config.executor == "dask" else local
-    device = cluster.device if config.device != "cpu" and runs_on_gpu(config.engine) else "cpu"
-    if config.device == "cuda" and device == "cpu":
-        reason = (
-            "there is no usable GPU" if cluster.device == "cpu" else f"{config.engine} uses none"
-        )
-        raise UserError(f"The device is set to cuda, but {reason}. Use --device auto.")
+    if config.device == "cuda" and not runs_on_gpu(config.engine):
+        raise UserError(f"The device is set to cuda, but {config.engine} uses no GPU.")
+    choice = config.device if runs_on_gpu(config.engine) else "cpu"
+    if config.executor == "dask":
+        cluster = _dask_cluster(config, folder)
+        if choice == "cuda" and cluster.device == "cpu":
+            raise UserError("The device is set to cuda, but no worker has the resource GPU.")
+    else:
+        trainings = len(config.name_models) or len(config.chosen_systems()) * len(config.seeds)
+        cluster = LocalMachine(trainings, usable_gpus(choice))
+    device = "cpu" if choice == "cpu" else cluster.device
     return cluster, Compute(device, config.threads or cluster.threads)
 
 

@@ -7,12 +7,11 @@ from typing import Any
 
 from neint.corpus.lines import StrPath
 from neint.corpus.names import read_names, save_names
-from neint.engines import Compute
 from neint.errors import UserError, unknown
 from neint.evaluation.results import Results
 from neint.experiment.config import Config, Files
 from neint.experiment.config_files import dump_config, load_config
-from neint.experiment.executor import run_steps
+from neint.experiment.executor import Tally, run_here, run_steps
 from neint.experiment.folder import CONFIG, RunFolder
 from neint.experiment.forecast import forecast
 from neint.experiment.graph import STAGES, Graph
@@ -20,7 +19,6 @@ from neint.experiment.name_plan import plan_name_models
 from neint.experiment.plan import plan_systems
 from neint.experiment.readiness import check_tools, open_cluster
 from neint.experiment.steps import scores, texts
-from neint.experiment.worker import execute
 from neint.progress import say
 
 _READING_USERS_FILES = (texts.read_text, texts.store_names, texts.store_tagger)
@@ -117,18 +115,18 @@ def _run(config: Config, out: StrPath | None, until: str | None, dry_run: bool) 
         steps = graph.pending(goals, until)
         if config.executor == "local" and not dry_run:
             check_tools(steps, plan.config)
-        for note in (*plan.notes, *forecast(steps, plan, compute)):
+        for note in (*plan.notes, *forecast(steps, plan, cluster, compute)):
             say(note)
         if not dry_run:
             with folder.locked():
-                for step in copies:
-                    execute(step, Compute("cpu", 1))
+                tally = Tally(len(steps))
+                run_here([step for step in steps if step in copies], tally)
                 frozen = dump_config(plan.config, folder.path)
                 folder.show(frozen, plan.files)
                 try:
                     if rest := [step for step in steps if step not in copies]:
                         with cluster.workers(compute) as workers:
-                            run_steps(rest, workers)
+                            run_steps(rest, workers, tally)
                 finally:
                     folder.show(frozen, plan.files)
     is_reported = plan.report.finished and not dry_run

@@ -1,13 +1,17 @@
 """A Dask scheduler in this process, with workers that Slurm starts."""
 
+import re
+import shlex
 import socket
 import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dask_jobqueue.slurm import SLURMCluster
+import dask.config
+from dask_jobqueue.slurm import SLURMCluster, SLURMJob
 
 from neint.errors import RunError, UserError
 from neint.experiment.config import SlurmSettings
@@ -15,6 +19,7 @@ from neint.progress import say
 
 GPU = "GPU"
 """The Dask resource that marks a worker as having a GPU to itself."""
+_ASKS_FOR_GPU = re.compile(r"(^|\s)(--gpus|-G|--gres[= ]\S*gpu)")
 
 
 class SlurmJobs(NamedTuple):
@@ -38,16 +43,13 @@ def slurm_cluster(settings: SlurmSettings, folder: Path) -> Iterator[SlurmJobs]:
     """Submit `settings.jobs` jobs of one worker each, and cancel them at the end."""
     options: Any = settings.model_dump(exclude={"jobs", "gpus", "host"})
     if settings.gpus:
-        for key, flag in (
-            ("job_extra_directives", "--gpus=1"),
-            ("worker_extra_args", f"--resources={GPU}=1"),
-        ):
-            options[key] = [flag, *options.get(key, [])]
+        _ask_for_gpu(options)
     scheduler: dict[str, object] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     if settings.host or "interface" not in options:
         scheduler["host"] = settings.host or socket.gethostname()
     # Whoever reaches a scheduler can run code on its workers, so it asks for this run's keys.
     options = {
+        "job_cls": _job_that_quotes(str(folder), sys.executable),
         "processes": 1,
         "security": True,
         "shared_temp_directory": str(folder),
@@ -73,3 +75,34 @@ def slurm_cluster(settings: SlurmSettings, folder: Path) -> Iterator[SlurmJobs]:
     finally:
         with suppress(AssertionError):  # Dask's last check fails on a job that never started
             cluster.close()
+
+
+def _ask_for_gpu(options: dict[str, Any]) -> None:
+    """Add to the user's options or, where there are none, to those in the site's Dask config."""
+
+    def given(option: str) -> list[str]:
+        return list(options.get(option, dask.config.get(f"jobqueue.slurm.{option}", None)) or [])
+
+    directives = given("job_extra_directives")
+    if not any(map(_ASKS_FOR_GPU.search, directives)):
+        directives.append("--gpus=1")
+    options["job_extra_directives"] = directives
+    options["worker_extra_args"] = [*given("worker_extra_args"), f"--resources={GPU}=1"]
+
+
+def _job_that_quotes(*paths: str) -> type:
+    """dask-jobqueue writes paths into its script as they are, where a space would split them."""
+    any_path = re.compile("|".join(map(re.escape, paths)))
+
+    def quote_paths(line: str) -> str:
+        if line.startswith(("#SBATCH -e", "#SBATCH -o")):  # there, % starts a pattern
+            return any_path.sub(lambda path: shlex.quote(path[0].replace("%", "%%")), line)
+        if " -m distributed." in line:  # and not the user's own lines, which may have quotes
+            return any_path.sub(lambda path: shlex.quote(path[0]), line)
+        return line
+
+    class Job(SLURMJob):
+        def job_script(self) -> str:
+            return "\n".join(map(quote_paths, super().job_script().split("\n")))
+
+    return Job

@@ -16,7 +16,7 @@ from spacy.tokens import Doc
 from torch import Tensor
 from torch.nn import functional as F
 
-from neint.hardware import Device
+from neint.hardware import Device, torch_threads
 from neint.products import linear
 from neint.text.sentence import Span
 
@@ -27,6 +27,7 @@ _GPU_CHUNK = 65_536
 
 
 class Network:
+    @torch_threads(1)
     def __init__(self, nlp: Language, device: Device) -> None:
         recogniser: Any = nlp.get_pipe("ner")
         nodes = list(recogniser.model.get_ref("tok2vec").walk(order="dfs_pre"))
@@ -44,6 +45,9 @@ class Network:
         )
         self._transitions = _Transitions(recogniser, *named("linear"), device=device)
 
+    # The products are small. On busy cores, threads would spend thirty times as long on waiting
+    # for each other, and much text goes to worker processes anyway.
+    @torch_threads(1)
     @torch.inference_mode()
     def recognise(self, docs: list[Doc]) -> list[list[Span]]:
         """Each document's entities, by their characters and with spaCy's labels."""

@@ -107,6 +107,14 @@ def _cell(scores: SystemScores, metric: str) -> str:
 
 def notes(results: Results, test: TestSet) -> Iterator[str]:
     systems = results.of(test)
+    if empty := [one for one in systems if one.empty_lines and not one.bound]:
+        counts = ", ".join(f"{one.name} {one.empty_lines:,}" for one in empty)
+        advice = " A model that has hardly learned writes nothing: give it more --updates."
+        is_trained = any(one.training for one in empty)
+        yield (
+            f"Warning: of {test.lines:,} translations, some are empty: {counts}."
+            f"{advice if is_trained else ''}"
+        )
     if results.generated:
         yield GENERATED
     if len(systems) > 1:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ne_translator.engine import Decoder, Progress, Task, Validation, no_progress
 from neint.engines.base import BaseEngine
 from neint.engines.shape import Shape
-from neint.errors import RunError
+from neint.gpus import explaining_lack_of_memory
 from neint.hardware import has_native_bf16
 
 if TYPE_CHECKING:
@@ -28,19 +28,18 @@ class TorchEngine(BaseEngine):
         folder.mkdir(parents=True, exist_ok=True)
         shape = Shape.for_task(task, self.recipe)
         checkpoint = folder / "checkpoint.safetensors"
-        try:
+        advice = f"Set batch_tokens below {self.recipe.batch_tokens}, or choose a smaller --size."
+        with explaining_lack_of_memory(advice):
             trainer = Trainer(task, shape, seed=self.seed, device=self.device)
             trainer.train(checkpoint, progress)
-        except torch.OutOfMemoryError as error:
-            raise RunError(
-                f"The GPU ran out of memory. Set batch_tokens below {self.recipe.batch_tokens}, "
-                "or choose a smaller --size."
-            ) from error
         shape.save(folder)
         (folder / "weights.safetensors").write_bytes(save(trainer.best))
         export(load_model(folder), shape, folder / "ctranslate2")
         checkpoint.unlink(missing_ok=True)
-        return trainer.history
+        history = trainer.history
+        del trainer
+        torch.cuda.empty_cache()  # for whatever else uses the GPU. Without one it does nothing
+        return history
 
     def load(self, folder: Path) -> Decoder:
         shape = Shape.load(folder)
@@ -51,8 +50,10 @@ class TorchEngine(BaseEngine):
 
         from neint.engines.torch.search import BeamSearch
 
-        model = load_model(folder).to(self.device)
-        return BeamSearch(model.bfloat16() if has_native_bf16(self.device) else model, shape)
+        model = load_model(folder)
+        with explaining_lack_of_memory("Stop what else runs on it, or use --device cpu."):
+            halved = model.bfloat16() if has_native_bf16(self.device) else model
+            return BeamSearch(halved.to(self.device), shape)
 
     def export(self, folder: Path, out: Path) -> None:
         shutil.copytree(folder / "ctranslate2", out, dirs_exist_ok=True)

@@ -156,7 +156,13 @@ class Transformer(nn.Module):
 
     def compile_layers(self) -> None:
         """Fuse training's small kernels. One compilation serves all the layers of a stack."""
-        self._compiled = {layer: torch.compile(layer) for layer in self.layers}
+        # torch would take an earlier model's shapes for a sign that shapes vary, and write slower
+        # kernels. After eight models it would stop compiling.
+        torch.compiler.reset()
+        self._compiled = {layer: torch.compile(layer, dynamic=False) for layer in self.layers}
+
+    def uncompile_layers(self) -> None:
+        self._compiled = {}
 
     def _fastest(self, layer: nn.Module) -> Callable[..., Any]:
         return self._compiled.get(layer, layer) if self.training else layer

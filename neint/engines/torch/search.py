@@ -11,14 +11,17 @@ from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ne_translator.engine import EOS, UNK, Hypothesis, Progress, Sequences, no_progress
-from neint.engines.shape import Shape, batches_by_length
+from neint.engines.shape import Shape
 from neint.engines.torch.model import KeysValues, Transformer, attention_mask
 from neint.engines.torch.packing import POSITION, SEGMENT, TOKEN, one_to_a_row
 from neint.errors import RunError
+from neint.gpus import is_out_of_memory
 
 _BYTES_A_TOKEN = 300_000
 """Of the GPU's memory, for each source token in each beam. That leaves a `base` model room."""
 _CPU_BATCH_TOKENS = 60_000
+_NARROWEST_ROW = 16
+"""Counting no sentence as shorter keeps a batch within the 65,535 rows of a GPU's kernels."""
 _KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 """Not cuDNN's, which plans anew for each shape, and so for each step."""
 
@@ -28,9 +31,6 @@ class BeamSearch:
         self._model = model.eval()
         self._shape = shape
         self._outputs = torch.tensor(shape.outputs, device=model.words.device)
-        self._batch_tokens = _CPU_BATCH_TOKENS
-        if model.words.is_cuda:
-            self._batch_tokens = torch.cuda.mem_get_info()[1] // _BYTES_A_TOKEN
 
     @torch.inference_mode()
     @sdpa_kernel(_KERNELS)
@@ -39,16 +39,35 @@ class BeamSearch:
     ) -> list[list[Hypothesis]]:
         limits = self._shape.output_limits(sources)
         found: dict[int, list[Hypothesis]] = {}
-        for chosen in batches_by_length(sources, self._batch_tokens // beam):
-            source = torch.from_numpy(one_to_a_row(sources, chosen)).to(self._outputs.device)
+        lengths, tokens = sources.lengths, self._room() // beam
+        waiting = np.argsort(-lengths, kind="stable")  # so that a batch is of like lengths
+        while len(waiting):
+            width = max(_NARROWEST_ROW, lengths[waiting[0]] + 1)
+            chosen = waiting[: max(1, tokens // width)]
             try:
+                source = torch.from_numpy(one_to_a_row(sources, chosen)).to(self._outputs.device)
                 found.update(zip(chosen, self._search(source, limits[chosen], beam), strict=True))
-            except torch.OutOfMemoryError as error:
-                raise RunError(
-                    "The GPU ran out of memory while decoding. Use --device cpu."
-                ) from error
-            progress(len(found), len(sources))
+            except RuntimeError as error:
+                if not is_out_of_memory(error):
+                    raise
+                if len(chosen) == 1:
+                    raise RunError(
+                        "The GPU ran out of memory for a single sentence. "
+                        "Lower --beam, or use --device cpu."
+                    ) from error
+                tokens = len(chosen) // 2 * width
+            else:
+                waiting = waiting[len(chosen) :]
+                progress(len(found), len(sources))
         return [found[index] for index in range(len(sources))]
+
+    def _room(self) -> int:
+        """How many source tokens fit in memory now, counting each beam's."""
+        if not self._outputs.is_cuda:
+            return _CPU_BATCH_TOKENS
+        free, _ = torch.cuda.mem_get_info()
+        cached_by_torch = torch.cuda.memory_reserved() - torch.cuda.memory_allocated()
+        return (free + cached_by_torch) // _BYTES_A_TOKEN
 
     def _search(
         self, source: Tensor, limits: NDArray[np.int64], beam: int

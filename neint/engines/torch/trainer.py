@@ -3,7 +3,6 @@
 import json
 import math
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 import torch
@@ -19,7 +18,9 @@ from neint.engines.torch.model import Transformer
 from neint.engines.torch.optimizer import Optimizer
 from neint.engines.torch.packing import Batch, Packer
 from neint.errors import RunError
+from neint.gpus import is_out_of_memory
 from neint.hardware import Device, has_native_bf16, keep_freed_memory
+from neint.progress import warn
 
 CHECKPOINT_SECONDS = 20.0
 """A validation writes a checkpoint only if the last one is this old. On a GPU, six times."""
@@ -35,16 +36,30 @@ class Trainer:
         self._model = Transformer(shape).to(device)
         dtype = torch.bfloat16 if has_native_bf16(device) else torch.float32
         self._optimizer = Optimizer(self._model, self._recipe, dtype)
-        if device == "cuda" and self._recipe.updates >= _UPDATES_WORTH_COMPILING:
-            self._model.compile_layers()
         self._loss = Loss(self._model, shape)
         self._train = Packer(task.train, self._recipe.batch_tokens)
         self._dev = Packer(task.dev, self._recipe.batch_tokens)
         self._interval = self._recipe.validation_interval(task.dev)
         self._inputs = [torch.tensor(side, device=device) for side in next(self._train.once())]
-        self._run_step: Callable[[], None] = Replayed(self.step) if device == "cuda" else self.step
         self.best = {name: master.clone() for name, master in self._optimizer.masters.items()}
         self.history: list[Validation] = []
+        if device == "cuda" and self._recipe.updates >= _UPDATES_WORTH_COMPILING:
+            self.compile()
+
+    def compile(self) -> None:
+        """Compile the layers now, forwards and backwards, or say why they stay as they are."""
+        self._model.compile_layers()
+        try:
+            self._loss.gradients(*self._inputs)
+        except Exception as error:  # Triton, the C compiler and torch each fail in their own way
+            if is_out_of_memory(error):
+                raise
+            self._model.uncompile_layers()
+            reason = str(error).strip().partition("\n")[0]
+            warn(
+                "Training uncompiled, which is slower. Compiling needs Triton, a C compiler and "
+                f"Python's headers, and failed with {type(error).__name__}: {reason}"
+            )
 
     def step(self) -> None:
         """One update on the batch last fed."""
@@ -61,6 +76,8 @@ class Trainer:
         if checkpoint.exists():
             self._load(checkpoint)
         done, _, seconds = self.history[-1] if self.history else (0, 0.0, 0.0)
+        # Kept on `self`, this would make a cycle, and hold the GPU's memory after the training.
+        run_step = Replayed(self.step) if self._device == "cuda" else self.step
         batches = self._train.forever(self._seed, skip=done)
         total, saved = self._recipe.updates, time.monotonic()
         started, age = saved - seconds, CHECKPOINT_SECONDS * (6 if self._device == "cuda" else 1)
@@ -68,7 +85,7 @@ class Trainer:
             torch.manual_seed(self._seed + done)  # a resumed training drops out the same units
             for update in range(done, done := min(done + self._interval, total)):
                 self.feed(next(batches), update)
-                self._run_step()
+                run_step()
                 progress(update + 1, total)
             self._record(Validation(done, self._validate(), time.monotonic() - started))
             if done < total and time.monotonic() - saved >= age:

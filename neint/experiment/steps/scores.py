@@ -89,7 +89,7 @@ def _output(text: Text, *, has_traces: bool = False) -> testset.Output:
     return testset.Output(list(text.sentences()), bool(text.shards), traces)
 
 
-@step(version=2)
+@step(version=3)
 def score(work: Work, *, test: Test, entries: Sequence[Entry], copied_source: Text) -> None:
     from neint.evaluation.scorer import Scorer
 

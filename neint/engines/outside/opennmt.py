@@ -28,7 +28,7 @@ class OpenNMT(OutsideEngine):
         "opennmt",
         "OpenNMT-py 3.5.1",
         (
-            *("OpenNMT-py==3.5.1", "pyonmttok==1.37.1", "configargparse==1.7"),
+            *("OpenNMT-py==3.5.1", "pyonmttok==1.38.1", "configargparse==1.7"),
             "fasttext-predict",  # imported at its start, though never used here
         ),
         newest_python=(3, 12),

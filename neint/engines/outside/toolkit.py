@@ -84,7 +84,9 @@ class Toolkit:
         self.check_ready()
         # -P keeps our sockeye.py from hiding the real one, and -S hides the user's packages.
         python = [sys.executable, "-u", "-P", *(["-S"] if self.isolated else [])]
-        environment = os.environ | {"PYTHONPATH": str(self.folder), "OMP_NUM_THREADS": str(threads)}
+        users_path = None if self.isolated else os.environ.get("PYTHONPATH")
+        path = os.pathsep.join(filter(None, [str(self.folder), users_path]))
+        environment = os.environ | {"PYTHONPATH": path, "OMP_NUM_THREADS": str(threads)}
         environment["MKL_NUM_THREADS"] = environment["OPENBLAS_NUM_THREADS"] = str(threads)
         with (
             log.open("ab") as output,

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo test test-engines test-wheel lint
+.PHONY: install demo test test-engines test-rehearsal test-wheel lint
 
 install: $(INSTALLED)
 
@@ -19,6 +19,9 @@ test: $(INSTALLED)
 
 test-engines: $(INSTALLED)
 	$(BIN)/pytest -m engines
+
+test-rehearsal: $(INSTALLED)
+	$(BIN)/pytest -m rehearsal
 
 test-wheel: $(INSTALLED)
 	$(BIN)/pytest -m wheel

@@ -1,7 +1,5 @@
 """Sentences a second on one core: neint's tagger, and spaCy with its recogniser alone, batched.
 
-Where there is a GPU, neint also runs on that, fed by the same one core.
-
 Usage: python benchmarks/tagging.py PIPELINE FILE
 """
 
@@ -14,7 +12,7 @@ import spacy
 import torch
 
 from neint.corpus.lines import read_lines
-from neint.hardware import Device, count_gpus, describe
+from neint.hardware import describe
 from neint.ner.pipelines import find_pipeline
 from neint.ner.spacy import SpacyTagger
 from neint.text.labels import entity_type
@@ -42,16 +40,14 @@ def main(pipeline: str, file: str) -> None:
         theirs = max(theirs, speed)
         print(f"spaCy, {batch} at a time: {speed:,.0f}")
 
-    devices: list[Device] = ["cpu", "cuda"] if count_gpus() else ["cpu"]
-    for device in devices:
-        list(SpacyTagger(folder, device=device).tag(lines[:1000]))  # starts the device
-        ours, found = timed(SpacyTagger(folder, device=device).tag(lines))
-        spans = (sorted([*one.entities, *one.others]) for one in found)
-        same = sum(a == b for a, b in zip(spans, wanted, strict=True)) / len(lines)
-        print(
-            f"neint on {describe(device)}: {ours:,.0f}, {ours / theirs:.1f}x, "
-            f"with the same entities on {same:.2%} of {len(lines):,} lines"
-        )
+    list(SpacyTagger(folder).tag(lines[:1000]))  # starts torch
+    ours, found = timed(SpacyTagger(folder).tag(lines))
+    spans = (sorted([*one.entities, *one.others]) for one in found)
+    same = sum(a == b for a, b in zip(spans, wanted, strict=True)) / len(lines)
+    print(
+        f"neint on {describe('cpu')}: {ours:,.0f}, {ours / theirs:.1f}x, "
+        f"with the same entities on {same:.2%} of {len(lines):,} lines"
+    )
 
 
 if __name__ == "__main__":

@@ -15,16 +15,23 @@ from tempfile import TemporaryDirectory
 from typing import cast
 from unittest.mock import patch
 
+import torch
+
 from ne_translator.engine import Pairs, Task
-from neint.corpus.lines import read_lines
+from neint.corpus.lines import StrPath, read_lines
 from neint.engines import Compute, Setup, list_engines, runs_on_gpu
+from neint.engines.recipe import Recipe
 from neint.engines.sizes import SENTENCE_SIZES, SUBWORDS, SizeName
 from neint.hardware import count_cores, describe, pick_device
 from neint.text.subwords import Subwords
 
 PAIRS = 50_000
+DEV_PAIRS = 100
+MOST_PIECES = 120
 WARM_UPDATES = 50
-WARM_SECONDS, SECONDS = 2, 6
+SECONDS = 6
+SHARE_TO_WARM_UP = 1 / 3
+UPDATES_BETWEEN_WAITS = 50
 UPDATES = 20_000
 """The training is a long one, broken off when it has been timed."""
 
@@ -33,27 +40,38 @@ class Timed(Exception):
     pass
 
 
-def load_task(source: str, target: str, size: SizeName) -> Task:
-    lines = list(islice(zip(read_lines(source), read_lines(target), strict=True), PAIRS))
+def load_task(*files: StrPath, size: SizeName, pairs: int | None = PAIRS) -> tuple[Task, Subwords]:
+    """The first `pairs` of a source and a target file, or with None all."""
+    lines = list(islice(zip(*map(read_lines, files), strict=True), pairs))
     subwords = Subwords.learn((line for pair in lines for line in pair), SUBWORDS[size])
     encoded = (([subwords.encode(source)], subwords.encode(target)) for source, target in lines)
-    pairs = [pair for pair in encoded if max(len(pair[0][0]), len(pair[1])) <= 120]
-    return Task(Pairs.of(pairs[100:]), Pairs.of(pairs[:100]), len(subwords))
+    kept = [pair for pair in encoded if max(len(pair[0][0]), len(pair[1])) <= MOST_PIECES]
+    return Task(Pairs.of(kept[DEV_PAIRS:]), Pairs.of(kept[:DEV_PAIRS]), len(subwords)), subwords
 
 
-def tokens_a_second(setup: Setup, task: Task, compute: Compute) -> float:
+def long_recipe(size: SizeName, batch_tokens: int, optimizer: str = "adamw") -> Recipe:
+    changes = {"updates": UPDATES, "validate_every": UPDATES, "batch_tokens": batch_tokens}
+    return SENTENCE_SIZES[size].fit(0, changes | {"optimizer": optimizer})
+
+
+def tokens_a_second(setup: Setup, task: Task, compute: Compute, seconds: float = SECONDS) -> float:
     """Between the first and the last report of progress after the warm-up."""
     reached: dict[int, float] = {}
 
     def timed() -> list[int]:
-        start = min(reached.values()) + WARM_SECONDS
+        start = min(reached.values()) + seconds * SHARE_TO_WARM_UP
         return [update for update, when in reached.items() if when >= start]
 
     def note(update: int, total: int) -> None:
-        if update >= WARM_UPDATES and update not in reached:
-            reached[update] = time.monotonic()
-            if (updates := timed()) and reached[update] - reached[updates[0]] >= SECONDS:
-                raise Timed
+        if update < WARM_UPDATES or update in reached:
+            return
+        if setup.engine == "torch" and compute.device == "cuda":
+            if update % UPDATES_BETWEEN_WAITS:
+                return
+            torch.cuda.synchronize()  # or updates that are only queued would count as done
+        reached[update] = time.monotonic()
+        if (updates := timed()) and reached[update] - reached[updates[0]] >= seconds:
+            raise Timed
 
     with TemporaryDirectory() as folder, suppress(Timed):
         setup.start(compute).train(task, Path(folder), note)
@@ -63,11 +81,10 @@ def tokens_a_second(setup: Setup, task: Task, compute: Compute) -> float:
 
 def main(source: str, target: str, size_name: str = "tiny", *batches: str) -> None:
     size, compute = cast(SizeName, size_name), Compute(pick_device("auto"), count_cores())
-    task = load_task(source, target, size)
+    task, _ = load_task(source, target, size=size)
     for tokens in map(int, batches or [SENTENCE_SIZES[size].recipe.batch_tokens]):
-        changes = {"updates": UPDATES, "validate_every": UPDATES, "batch_tokens": tokens}
-        own = SENTENCE_SIZES[size].fit(0, changes)
-        recipe = own.model_copy(update={"optimizer": "adamw"})
+        recipe = long_recipe(size, tokens)
+        own = long_recipe(size, tokens, SENTENCE_SIZES[size].recipe.optimizer)
         print(f"{size}, {tokens:,} tokens a batch, on {describe(compute.device)}")
         for name, _, status in list_engines():
             if status == "ready" and (compute.device == "cpu" or runs_on_gpu(name)):

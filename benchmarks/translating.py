@@ -1,4 +1,4 @@
-"""Sentences a second at beam 5: neint's decoder, and Sockeye 3 running the very same weights.
+"""Sentences a second on a CPU, at beam 5: neint's decoder, and Sockeye 3 on the very same weights.
 
 Sockeye is tried at several batch sizes and precisions. Loading is not timed, and both warm up.
 
@@ -22,16 +22,13 @@ from neint.corpus.lines import read_lines
 from neint.engines import Compute
 from neint.engines.outside.sockeye import Sockeye
 from neint.engines.shape import Shape
-from neint.engines.torch import load_model
-from neint.hardware import count_cores, describe, pick_device
-from neint.system.manifest import SystemManifest
+from neint.engines.torch import TorchEngine, load_model
+from neint.hardware import count_cores, describe
 from neint.text.subwords import Subwords
 
 BEAM = 5
-SETTINGS = {
-    "cuda": [("float16", batch) for batch in (128, 256, 512)],
-    "cpu": [("float32", 16), ("bfloat16", 16), ("int8", 8), ("int8", 16), ("int8", 48)],
-}
+SETTINGS = [("float32", 16), ("bfloat16", 16), ("int8", 8), ("int8", 16), ("int8", 48)]
+SENTENCES_TO_WARM_UP = 16
 SPECIAL = ("<pad>", "<unk>", "<s>", "</s>")
 """Sockeye's first ids. The last two take the place of ours, so every id moves up by two."""
 LONGEST = 400
@@ -69,7 +66,8 @@ def sockeye_weights(folder: Path, shape: Shape) -> dict[str, torch.Tensor]:
     return weights
 
 
-def sockeye(folder: Path, device: str, dtype: str, batch: int) -> Translate:
+def sockeye(folder: Path, compute: Compute, dtype: str, batch: int) -> Translate:
+    sys.path.append(str(Sockeye.toolkit.folder))
     from sockeye import encoder, inference, layers, model, transformer
 
     shape = Shape.load(folder)
@@ -98,10 +96,10 @@ def sockeye(folder: Path, device: str, dtype: str, batch: int) -> Translate:
         if name.endswith("bias"):
             parameter.data.zero_()
     assert not network.load_state_dict(sockeye_weights(folder, shape), False).unexpected_keys
-    network.apply(layers.interleave_kv).to(device).eval().cast(dtype)
+    network.apply(layers.interleave_kv).to(compute.device).eval().cast(dtype)
     vocabulary = {token: id for id, token in enumerate([*SPECIAL, *map(str, range(2, size - 2))])}
     translator = inference.Translator(
-        torch.device(device),
+        torch.device(compute.device),
         "linear",
         inference.CandidateScorer(),
         batch,
@@ -122,31 +120,38 @@ def sockeye(folder: Path, device: str, dtype: str, batch: int) -> Translate:
 
 
 def neint(folder: Path, compute: Compute) -> Translate:
-    decoder = SystemManifest.load(folder).setup.start(compute).load(folder / "engine")
+    decoder = TorchEngine(Shape.load(folder).recipe, 0, *compute).load(folder)
     return lambda sources: [n[0].ids for n in decoder.decode(Sequences.of(sources), beam=BEAM)]
 
 
+def measure(
+    translate: Translate,
+    subwords: Subwords,
+    sources: list[str],
+    references: list[str],
+    compute: Compute,
+) -> tuple[float, float]:
+    """Sentences a second, and BLEU."""
+    encoded = list(map(subwords.encode, sources))
+    torch.set_num_threads(compute.threads)
+    with torch.inference_mode():
+        translate(encoded[:SENTENCES_TO_WARM_UP])
+        started = time.perf_counter()
+        outputs = translate(encoded)
+    speed = len(sources) / (time.perf_counter() - started)
+    return speed, sacrebleu.corpus_bleu(list(map(subwords.decode, outputs)), [references]).score
+
+
 def main(model: str, source: str, reference: str) -> None:
-    sys.path.append(str(Sockeye.toolkit.folder))
-    folder, compute = Path(model), Compute(pick_device("auto"), count_cores())
-    subwords, references = Subwords.load(folder), [list(read_lines(reference))]
-    sources = list(map(subwords.encode, read_lines(source)))
+    engine, compute = Path(model, "engine"), Compute("cpu", count_cores())
+    sources, references = list(read_lines(source)), list(read_lines(reference))
     print(f"{len(sources):,} sentences on {describe(compute.device)}")
-    rivals = {"neint": partial(neint, folder, compute)} | {
-        f"Sockeye, {dtype}, batches of {batch}": partial(
-            sockeye, folder / "engine", compute.device, dtype, batch
-        )
-        for dtype, batch in SETTINGS[compute.device]
+    rivals = {"neint": partial(neint, engine, compute)} | {
+        f"Sockeye, {dtype}, batches of {batch}": partial(sockeye, engine, compute, dtype, batch)
+        for dtype, batch in SETTINGS
     }
     for name, load in rivals.items():
-        translate = load()
-        torch.set_num_threads(compute.threads)
-        with torch.inference_mode():
-            translate(sources[:16])
-            started = time.perf_counter()
-            outputs = translate(sources)
-        speed = len(sources) / (time.perf_counter() - started)
-        bleu = sacrebleu.corpus_bleu(list(map(subwords.decode, outputs)), references).score
+        speed, bleu = measure(load(), Subwords.load(Path(model)), sources, references, compute)
         print(f"{name}: {speed:,.1f}, BLEU {bleu:.2f}", flush=True)
 
 

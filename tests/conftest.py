@@ -31,6 +31,10 @@ TOY = {
 }
 
 
+def pytest_addoption(parser):
+    parser.addoption("--device", choices=["cpu", "cuda"], help="What test_gpu.py runs on.")
+
+
 @pytest.fixture(scope="session")
 def data():
     """Real corpora, which are not part of the project."""

@@ -22,17 +22,17 @@ _LATEX = str.maketrans(
 def markdown_report(results: Results) -> Iterator[str]:
     yield f"# Names in {results.pair} translation"
     if results.name_models:
-        yield from _markdown_table(tables(results)[0])
+        yield from markdown_table(tables(results)[0])
         return
     for test, table in zip(results.tests, tables(results), strict=True):
-        yield from _markdown_table(table, " ".join(verdict(results, test)))
+        yield from markdown_table(table, " ".join(verdict(results, test)))
         for further in further_tables(results, test):
-            yield from _markdown_table(further)
+            yield from markdown_table(further)
     yield from ("", "## Signatures", "")
     yield from (f"- {metric}: `{signature}`" for metric, signature in results.signatures.items())
 
 
-def _markdown_table(table: Table, lead: str = "") -> Iterator[str]:
+def markdown_table(table: Table, lead: str = "") -> Iterator[str]:
     def escape(text: str) -> str:
         return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
 

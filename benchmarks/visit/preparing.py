@@ -1,0 +1,126 @@
+"""Makes a bundle: all that can be done on a CPU, and all that the GPU machine lacks."""
+
+import json
+import shutil
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from uuid import uuid4
+
+import neint
+from neint.corpus.demo import write_demo
+from neint.corpus.lines import read_lines, write_lines
+from neint.text.languages import Pair
+from visit.bundle import NAME_LISTS, PARTS, RUN, Plan, pack
+from visit.libraries import install_libraries, install_peers
+
+_MOST_MEGABYTES = 60
+_COMPARISON = {"size": "small", "updates": 4500}
+_PAIR_WITH_PEERS = "en-de"
+"""Its corpus leaves room for them."""
+_REAL = Plan(
+    id="",
+    pair="",
+    python="",
+    parts=list(PARTS),
+    device="cuda",
+    training_size="base",
+    training_batches=[4096, 16_384],
+    training_seconds=6,
+    translating_size="small",
+    translating_updates=2000,
+    sockeye_settings=[("float16", 128), ("float16", 256), ("float16", 512)],
+    name_trainings=["torch:small:750", "torch:small:1500", "opennmt:small:6000"],
+)
+
+_TOY_MODEL = {"width": 32, "feed_forward": 64, "heads": 2, "batch_tokens": 256}
+_TOY_COMPARISON = {
+    "size": "tiny",
+    "updates": 60,
+    "subwords": 1200,
+    "beam": 2,
+    "training": _TOY_MODEL,
+    "name_model": {"training": _TOY_MODEL | {"updates": 20}},
+}
+_TOY_NAMES = 40
+_TOY = replace(
+    _REAL,
+    device="cpu",
+    training_size="tiny",
+    training_batches=[128],
+    training_seconds=0.5,
+    translating_size="tiny",
+    translating_updates=10,
+    sockeye_settings=[("float32", 16)],
+    name_trainings=["torch:tiny:4", "opennmt:tiny:4"],
+)
+
+
+def prepare(pair: str, data: Path, bundle: Path, python: str) -> None:
+    corpus, names = data / "parallel" / pair, data / "names" / "zh-en"
+    name_lists = {
+        "train": names / "train.tsv.xz",
+        "dev": names / "dev.tsv",
+        "test": names / "test.tsv",
+    }
+    settings = _COMPARISON | _corpus_files(corpus, pair, train_suffix=".xz")
+    if pair == "zh-en":
+        settings["names"] = name_lists["train"]
+    parts = _REAL.parts if pair == _PAIR_WITH_PEERS else ["tests", "compare"]
+    plan = replace(_REAL, pair=pair, python=python, parts=parts)
+    _make(bundle, plan, settings, name_lists, effort=9)
+    if (megabytes := bundle.stat().st_size / 1e6) >= _MOST_MEGABYTES:
+        sys.exit(f"{bundle} has {megabytes:.1f} MB, and should have under {_MOST_MEGABYTES}.")
+    print(f"{bundle}: {megabytes:.1f} MB, with the parts {', '.join(parts)}")
+
+
+def prepare_toy(bundle: Path, python: str) -> None:
+    with TemporaryDirectory() as scratch:
+        corpus = Path(scratch)
+        write_demo(corpus, Pair("zh", "en"), pairs=600, test_lines=20)
+        names, few = corpus / "names.tsv", corpus / "few.tsv"
+        write_lines(few, list(read_lines(names))[:_TOY_NAMES])
+        settings = _TOY_COMPARISON | _corpus_files(corpus, "zh-en") | {"names": names}
+        plan = replace(_TOY, pair="zh-en", python=python)
+        _make(bundle, plan, settings, {"train": names, "dev": few, "test": few}, effort=0)
+
+
+def _corpus_files(corpus: Path, pair: str, train_suffix: str = "") -> dict[str, Any]:
+    suffixes = {"train": train_suffix, "dev": "", "test": ""}
+    return {
+        part: [corpus / f"{part}.{language}{suffix}" for language in pair.split("-")]
+        for part, suffix in suffixes.items()
+    }
+
+
+def _make(
+    bundle: Path,
+    plan: Plan,
+    settings: Mapping[str, Any],
+    name_lists: Mapping[str, Path],
+    *,
+    effort: int,
+) -> None:
+    bundle.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        install_libraries(folder, plan.python)
+        if plan.parts == list(PARTS):
+            install_peers(folder, plan.python)
+            for part, file in name_lists.items():
+                write_lines(folder / NAME_LISTS / f"{part}.tsv", read_lines(file))
+        # The encoded corpus is too large to carry, and many cores make it in half a minute.
+        neint.compare(out=folder / RUN, until="align", **settings)
+        _drop_word_links(folder / RUN)
+        replace(plan, id=f"{plan.pair}-{uuid4().hex[:8]}").save(folder)
+        pack(bundle, folder, sorted(folder.iterdir()), effort=effort)
+
+
+def _drop_word_links(run: Path) -> None:
+    """They are large, and all that needs them is done."""
+    for record in list(run.glob("steps/align/*/step.json")):
+        if json.loads(record.read_bytes())["step"] == "align words":
+            shutil.rmtree(record.parent)

@@ -97,7 +97,9 @@ def _index(
 ) -> _Index:
     types, null = target_words.max() + 1, source_words.max() + 1
     places = np.zeros(types + 1, np.int64)
-    places[1:] = np.cumsum(np.bincount(target_words))
+    for word in target_words:
+        places[word + 1] += 1
+    places = np.cumsum(places)
     free = places.copy()
     starts = np.empty(len(target_words), np.uint32)
     sizes = np.empty((len(target_words), 3), np.uint16)
@@ -108,7 +110,7 @@ def _index(
             place = free[target_words[first + j]]
             free[target_words[first + j]] += 1
             starts[place] = start
-            sizes[place] = n, m, j
+            sizes[place, 0], sizes[place, 1], sizes[place, 2] = n, m, j
 
     entries = np.zeros(types + 1, np.int64)
     partners = np.empty(null + 1, np.int32)

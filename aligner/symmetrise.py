@@ -33,11 +33,7 @@ def _merge(source_of: Words, target_of: Words, merged: Words) -> int:
     The result depends on the order in which links are tried: by source, then target position.
     """
     n, m = len(target_of), len(source_of)
-    union = [(int(source_of[j]), j) for j in range(m) if source_of[j] >= 0]
-    for i in range(n):
-        if target_of[i] >= 0 and source_of[target_of[i]] != i:
-            union.append((i, int(target_of[i])))
-    union.sort()
+    union = [(i, j) for i in range(n) for j in range(m) if source_of[j] == i or target_of[i] == j]
     linked = np.zeros((n + 2, m + 2), np.bool_)  # with a border, so (i, j) is at [i + 1, j + 1]
     source_linked, target_linked = np.zeros(n, np.bool_), np.zeros(m, np.bool_)
 
@@ -62,6 +58,6 @@ def _merge(source_of: Words, target_of: Words, merged: Words) -> int:
     size = 0
     for i, j in union:
         if linked[i + 1, j + 1]:
-            merged[size] = i, j
+            merged[size, 0], merged[size, 1] = i, j
             size += 1
     return size

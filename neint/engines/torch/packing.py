@@ -6,7 +6,7 @@ sentence, and from TOKEN on its id and factors. Every sentence ends in EOS.
 """
 
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import chain, count, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -37,8 +37,7 @@ class Packer:
         sentences = max(_SENTENCES_A_ROW, (self._lengths.max(axis=0) / means).min())
         widths = np.maximum(sentences * means, self._lengths.max(axis=0))
         self._widths = (np.ceil(widths / 8) * 8).astype(np.int64)
-        _, starts = _first_fit(self._lengths, self._order(0, 0), self._widths)
-        rows = len(starts) - 1
+        rows = _first_fit(self._lengths, self._order(0, 0), self._widths).max() + 1
         self.rows = int(np.clip(round(batch_tokens * rows / self._lengths[:, 1].sum()), 1, rows))
 
     def _order(self, seed: int, epoch: int) -> Ints:
@@ -46,8 +45,11 @@ class Packer:
 
     def _rows(self, seed: int, epoch: int) -> Iterator[Ints]:
         """The pairs in each row of an epoch."""
-        members, starts = _first_fit(self._lengths, self._order(seed, epoch), self._widths)
-        return (members[starts[row] : starts[row + 1]] for row in range(len(starts) - 1))
+        order = self._order(seed, epoch)
+        row_of = _first_fit(self._lengths, order, self._widths)
+        members = order[np.argsort(row_of, kind="stable")]
+        ends = np.cumsum(np.bincount(row_of))
+        return (members[start:end] for start, end in pairwise(chain([0], ends)))
 
     def once(self) -> Iterator[Batch]:
         """Every pair exactly once."""
@@ -79,11 +81,10 @@ def one_to_a_row(sequences: Sequences, chosen: Ints) -> NDArray[np.int32]:
 
 
 @njit(cache=True)
-def _first_fit(lengths: Ints, order: Ints, widths: Ints) -> tuple[Ints, Ints]:
+def _first_fit(lengths: Ints, order: Ints, widths: Ints) -> Ints:
     """Put each pair in the first open row with room on both sides.
 
-    When there is none, a new row replaces the fullest. Returns the pairs sorted by row, and where
-    each row starts among them.
+    When there is none, a new row replaces the fullest. Returns the row of each pair in `order`.
     """
     room = np.zeros((_OPEN_ROWS, 2), np.int64)
     open_rows = np.zeros(_OPEN_ROWS, np.int64)
@@ -96,15 +97,13 @@ def _first_fit(lengths: Ints, order: Ints, widths: Ints) -> tuple[Ints, Ints]:
                 break
         else:
             slot = int(np.argmin(room[:, 0] * room[:, 1]))
-            room[slot] = widths
+            room[slot, 0], room[slot, 1] = widths
             open_rows[slot] = rows
             rows += 1
         room[slot, 0] -= source
         room[slot, 1] -= target
         row_of[index] = open_rows[slot]
-    starts = np.zeros(rows + 1, np.int64)
-    starts[1:] = np.cumsum(np.bincount(row_of))
-    return order[np.argsort(row_of, kind="mergesort")], starts
+    return row_of
 
 
 @njit(cache=True)

@@ -1,5 +1,6 @@
 """Taggers: lines in, sentences with their entities out."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -77,6 +78,9 @@ def load_tagger(name: str, *, tokenized: bool = False, device: Device = "cpu") -
 
         return AnnotationTagger(rest.split("+"))
     if kind in _EXTRAS:
+        # Deep networks do gain from threads, but on busy cores those must sleep while they wait.
+        # torch reads this when it is first imported.
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
         from neint.ner.extras import HuggingFaceTagger, NltkTagger, StanzaTagger
 
         return (

@@ -50,8 +50,10 @@ Translate = Callable[[list[list[int]]], list[list[int]]]
 
 
 def sockeye_weights(folder: Path, shape: Shape) -> dict[str, torch.Tensor]:
-    weights, encoders = {}, shape.recipe.encoder_layers
-    for name, weight in load_model(folder).state_dict().items():
+    model, encoders = load_model(folder), shape.recipe.encoder_layers
+    positions = model.positions[:LONGEST]
+    weights = {f"{stack}.pos_embedding.weight": positions for stack in ("encoder", "decoder")}
+    for name, weight in model.state_dict().items():
         if layer := re.match(r"layers\.(\d+)", name):
             at = int(layer[1])
             stack = f"encoder.layers.{at}" if at < encoders else f"decoder.layers.{at - encoders}"

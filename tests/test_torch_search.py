@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import torch
-from tasks import factor_task, recipe
+from tasks import accuracy, factor_task, recipe
 
 from ne_translator.engine import EOS, UNK, Sequences
 from neint.engines.shape import Shape
@@ -86,10 +86,11 @@ def test_a_translation_does_not_depend_on_its_batch(half_trained):
 
 def test_a_wide_model_decodes_in_8_bits_to_much_the_same(tmp_path):
     task = factor_task()
-    engine = TorchEngine(recipe(width=512, updates=30, learning_rate=1e-3), 1, "cpu", 1)
+    engine = TorchEngine(recipe(width=512, heads=8, updates=150, learning_rate=1e-3), 1, "cpu", 1)
     engine.train(task, tmp_path)
     decoders = engine.load(tmp_path), BeamSearch(load_model(tmp_path), Shape.load(tmp_path))
     assert decoders[0]._translator.compute_type.startswith("int8")
+    assert accuracy(decoders[0], task.dev) > 0.8
     outputs = (decoder.decode(task.dev.sources, beam=2) for decoder in decoders)
     assert np.mean([a[0].ids == b[0].ids for a, b in zip(*outputs, strict=True)]) > 0.8
 

@@ -14,10 +14,11 @@ from torch.nn import functional as F
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_map_only
 
-from ne_translator.engine import EOS, Pairs, Sequences
+from ne_translator.engine import EOS, Pairs, Sequences, Task
 from neint.engines.shape import Shape
 from neint.engines.torch import TorchEngine, trainer
 from neint.engines.torch.graph import Replayed
+from neint.engines.torch.head_start import give_head_start
 from neint.engines.torch.loss import Loss
 from neint.engines.torch.model import Transformer
 from neint.engines.torch.packing import SEGMENT, TOKEN, Packer, one_to_a_row
@@ -179,3 +180,21 @@ def test_a_replayed_step_does_its_work_once_a_call(monkeypatch):
     recorded = 1
     assert (step.call_count - recorded, graph.replay.call_count) == (3, 7)
     assert collecting == [True, True, True, False]
+
+
+def test_the_head_start_puts_each_word_nearest_its_translation():
+    random, words = np.random.default_rng(0), 40
+    sources = [2 + random.permutation(words)[:6] for _ in range(2000)]
+    pairs = Pairs.of(([source], random.permutation(source) + words) for source in sources)
+    task = Task(pairs, pairs, 2 + 2 * words)
+    torch.manual_seed(0)
+    model = Transformer(Shape.for_task(task, recipe(width=32)))
+    give_head_start(model, task)
+    likeness = model.words[2 : 2 + words] @ model.words[2 + words :].T
+    assert (likeness.argmax(1) == torch.arange(words)).float().mean() > 0.9
+
+
+def test_the_learning_rate_rises_holds_and_falls():
+    schedule = recipe(updates=110, learning_rate=1, warmup=1 / 11, hold=0.5)
+    rates = [schedule.learning_rate_at(update) for update in (4, 9, 60, 85, 109)]
+    assert rates == pytest.approx([0.5, 1, 1, 0.5, 0.02])

@@ -24,9 +24,11 @@ class Recipe(BaseModel):
     updates: PositiveInt = 1
     optimizer: Literal["adamw", "muon"] = "adamw"
     learning_rate: PositiveFloat
-    """The peak, reached after the warm-up. It then falls linearly to zero."""
+    """The peak, reached after the warm-up. After the hold it falls linearly to zero."""
     warmup: float = Field(default=0.12, ge=0, lt=1)
     """The warm-up's share of the updates."""
+    hold: float = Field(default=0, ge=0, lt=1)
+    """The share of the updates after the warm-up that stay at the peak."""
     weight_decay: float = Field(default=0.05, ge=0)
     dropout: float = Field(ge=0, lt=1)
     """On embeddings and residual branches."""
@@ -51,8 +53,9 @@ class Recipe(BaseModel):
     def learning_rate_at(self, update: int) -> float:
         """The rate for an update, counted from 0."""
         rising = (update + 1) / self.warmup_updates
-        falling = (self.updates - update) / max(1, self.updates - self.warmup_updates)
-        return self.learning_rate * min(rising, falling)
+        updates_to_fall = (self.updates - self.warmup_updates) * (1 - self.hold)
+        falling = (self.updates - update) / max(1, updates_to_fall)
+        return self.learning_rate * min(rising, 1, falling)
 
     def validation_interval(self, dev: Pairs) -> int:
         """However short the training, validating takes no more than about a thirtieth of it."""

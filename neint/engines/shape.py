@@ -14,6 +14,18 @@ MAX_POSITIONS = 1024
 _SPARE_TOKENS = 10
 
 
+class Sinusoids(BaseModel):
+    """What tells the model a token's position. The defaults are the original Transformer's."""
+
+    amplitude: float = 1.0
+    base: float = 10_000.0
+    """The fastest wave turns this many times as fast as the slowest."""
+
+
+_SINUSOIDS_FOR_SENTENCES = Sinusoids(amplitude=2.0, base=50.0)
+"""Half of the original's waves hardly move within a sentence. These are learned much sooner."""
+
+
 class Shape(BaseModel):
     recipe: Recipe
     vocabulary_size: int
@@ -25,6 +37,7 @@ class Shape(BaseModel):
     """
     length_ratio: float
     """Target tokens per source token that all but the oddest training pairs stay under."""
+    sinusoids: Sinusoids = Sinusoids()
 
     @classmethod
     def for_task(cls, task: Task, recipe: Recipe) -> Self:
@@ -38,6 +51,7 @@ class Shape(BaseModel):
             factors=task.factors,
             outputs=np.flatnonzero(seen).tolist(),
             length_ratio=max(1.5, float(np.quantile(ratios, 0.999))),
+            sinusoids=_SINUSOIDS_FOR_SENTENCES,
         )
 
     @classmethod

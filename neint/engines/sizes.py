@@ -41,6 +41,8 @@ _TINY = Recipe(
     batch_tokens=2048,
     optimizer="muon",
     learning_rate=6e-3,
+    warmup=0.05,
+    hold=0.4,
     dropout=0,
     inner_dropout=0,
 )

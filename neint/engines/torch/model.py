@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from neint.engines.recipe import FACTOR_WIDTH, Recipe
-from neint.engines.shape import MAX_POSITIONS, Shape
+from neint.engines.shape import MAX_POSITIONS, Shape, Sinusoids
 from neint.products import Linear
 
 
@@ -152,7 +152,7 @@ class Transformer(nn.Module):
             self._embedding(size, FACTOR_WIDTH if self.concat else self.width)
             for size in factors.sizes
         )
-        self.register_buffer("positions", _sinusoids(self.width), persistent=False)
+        self.register_buffer("positions", _sinusoids(self.width, shape.sinusoids), persistent=False)
 
     def compile_layers(self) -> None:
         """Fuse training's small kernels. One compilation serves all the layers of a stack."""
@@ -204,7 +204,7 @@ class Transformer(nn.Module):
         return self.decoder_norm(x), extended
 
 
-def _sinusoids(width: int) -> Tensor:
-    frequencies = 10_000 ** -(torch.arange(0, width, 2) / width)
+def _sinusoids(width: int, waves: Sinusoids) -> Tensor:
+    frequencies = waves.base ** -(torch.arange(0, width, 2) / width)
     angles = torch.arange(MAX_POSITIONS)[:, None] * frequencies
-    return torch.cat([angles.sin(), angles.cos()], 1)
+    return waves.amplitude * torch.cat([angles.sin(), angles.cos()], 1)

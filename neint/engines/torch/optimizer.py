@@ -14,7 +14,12 @@ from torch.optim.adamw import adamw
 from neint.engines.recipe import Recipe
 
 _MAX_GRADIENT_NORM = 1.0
-_MUON_MOMENTUM = 0.95
+_MUON_MOMENTUM = 0.9
+_NEWTON_SCHULZ = 3.4445, -4.775, 2.0315
+"""Muon's coefficients of x, x³ and x⁵, which take a singular value x towards 1."""
+_NARROW = 256
+_ITERATIONS_IF_NARROW, _ITERATIONS_IF_WIDE = 3, 5
+"""A wider matrix has smaller singular values to raise. On a CPU, each iteration costs 5%."""
 
 
 class Optimizer:
@@ -93,9 +98,13 @@ def _orthogonalise(matrices: Tensor) -> Tensor:
     if matrices.size(1) > matrices.size(2):
         return _orthogonalise(matrices.mT.contiguous()).mT
     x = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-7)
-    for _ in range(5):
-        gram = x @ x.mT
-        x = torch.baddbmm(
-            x, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445
-        )
+    gram = x @ x.mT
+    # This brings the largest singular value closer to 1 than the norm does, and never above it.
+    scales = (gram.abs().sum(2, keepdim=True) + 1e-12).rsqrt()
+    x, gram = x * scales, gram * scales * scales.mT
+    linear, cubic, quintic = _NEWTON_SCHULZ
+    for iteration in range(_ITERATIONS_IF_NARROW if x.size(1) <= _NARROW else _ITERATIONS_IF_WIDE):
+        gram = x @ x.mT if iteration else gram
+        higher_powers = torch.baddbmm(gram, gram, gram, beta=cubic, alpha=quintic)
+        x = torch.baddbmm(x, higher_powers, x, beta=linear)
     return x

@@ -13,6 +13,7 @@ from torch import Tensor
 from ne_translator.engine import Progress, Task, Validation
 from neint.engines.shape import Shape
 from neint.engines.torch.graph import Replayed
+from neint.engines.torch.head_start import give_head_start
 from neint.engines.torch.loss import Loss
 from neint.engines.torch.model import Transformer
 from neint.engines.torch.optimizer import Optimizer
@@ -34,6 +35,7 @@ class Trainer:
         torch.manual_seed(seed)
         self._recipe, self._seed, self._device = shape.recipe, seed, device
         self._model = Transformer(shape).to(device)
+        give_head_start(self._model, task)
         dtype = torch.bfloat16 if has_native_bf16(device) else torch.float32
         self._optimizer = Optimizer(self._model, self._recipe, dtype)
         self._loss = Loss(self._model, shape)

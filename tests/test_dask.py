@@ -87,7 +87,7 @@ def test_a_killed_workers_training_goes_on_and_the_results_equal_the_local_ones(
 
 
 def test_trainings_go_to_gpu_workers_one_at_a_time_and_a_lost_scheduler_is_an_error(tmp_path):
-    @step(version=1, accelerated=True)
+    @step(accelerated=True)
     def occupy(work, *, number):
         started = time.time()
         time.sleep(0.3)

@@ -16,7 +16,7 @@ from neint.processes import start_pool
 def test_local_trainings_overlap_with_one_on_each_gpu(tmp_path):
     """The GPUs are pretended. The workers, and which GPU each is shown, are real."""
 
-    @step(version=1, accelerated=True)
+    @step(accelerated=True)
     def occupy(work, *, number):
         (tmp_path / f"started-{number}").touch()
         deadline = time.monotonic() + 60

@@ -7,7 +7,7 @@ import neint
 from neint.cli import options
 
 
-@click.command()
+@click.command(cls=options.Writing)
 @click.argument("source", type=options.FILE)
 @click.argument("target", type=options.FILE)
 @options.pair(required=True)

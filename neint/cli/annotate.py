@@ -1,3 +1,4 @@
+from contextlib import ExitStack
 from typing import Any, Literal
 
 import click
@@ -5,8 +6,16 @@ import click
 import neint
 from neint.cli import options
 
+_FACTOR_FILES = "", ".class", ".iob"
 
-@click.command()
+
+class _Annotating(options.Writing):
+    def further_outputs(self, given: dict[str, Any]) -> list[str]:
+        has_three_files = given["format"] == "factors" and given["output"] != "-"
+        return [given["output"] + suffix for suffix in _FACTOR_FILES[1:] if has_three_files]
+
+
+@click.command(cls=_Annotating)
 @options.input_argument
 @options.output
 @options.lang
@@ -36,18 +45,22 @@ def annotate(
     Factors come as three tab-separated columns: tokens, classes and IOB tags. With -o FILE they go
     to FILE, FILE.class and FILE.iob, which Sockeye takes as they are.
     """
-    from neint.corpus.lines import STANDARD_STREAM, load_lines, write_lines
+    from neint.corpus.documents import load_plain
+    from neint.corpus.lines import STANDARD_STREAM, line_writer, write_lines
+    from neint.corpus.tables import row_of
     from neint.ner import keep_torch_out_of_spacy
     from neint.progress import bar
 
     keep_torch_out_of_spacy(flags["ner"])
     with bar("tag") as progress:
-        found = neint.annotate(load_lines(input, encoding), **flags, progress=progress)
+        found = neint.annotate(load_plain(input, encoding), **flags, progress=progress)
     if format != "factors":
         write_lines(output, (getattr(one, format)() for one in found))
     elif output == STANDARD_STREAM:
-        write_lines(output, ("\t".join(one.factors(classes)) for one in found))
+        write_lines(output, (row_of(one.factors(classes)) for one in found))
     else:
         streams = [one.factors(classes) for one in found]
-        for column, suffix in enumerate(("", ".class", ".iob")):
-            write_lines(output + suffix, (line[column] for line in streams))
+        with ExitStack() as files:  # none is replaced until all are written
+            for column, suffix in enumerate(_FACTOR_FILES):
+                write = files.enter_context(line_writer(output + suffix))
+                write(line[column] for line in streams)

@@ -9,6 +9,7 @@ from neint.cli import options
 @click.command()
 @click.argument("run", type=options.FOLDER)
 @click.option("--oracle", type=options.FILE, help="A name list with the test set's right names.")
+@options.trust
 @options.encoding()
 def bounds(run: str, **flags: Any) -> None:
     """Show what the worst and the best filling of tags would score.

@@ -6,7 +6,7 @@ import neint
 from neint.cli import options
 
 
-@click.command()
+@click.command(cls=options.Writing)
 @click.argument("outputs", metavar="HYP...", nargs=-1, required=True, type=options.INPUT)
 @options.pair()
 @click.option(

@@ -36,26 +36,28 @@ def train(types: str, **flags: Any) -> None:
     say(f"The model is in {flags['out']}, with a dev loss of {min(v.loss for v in history):.3f}.")
 
 
-@ne_translator.command()
+@ne_translator.command(cls=options.Writing)
 @click.argument("model", type=options.FOLDER)
 @options.input_argument
 @options.output
 @click.option(
-    "--nbest", type=options.COUNT, default=1, metavar="N", help="Candidates, tab-separated."
+    "--nbest", type=options.WIDTH, default=1, metavar="N", help="Candidates, tab-separated."
 )
 @options.dictionary
 @options.device()
 @options.encoding()
 def translate(model: str, input: str, output: str, **flags: Any) -> None:
     """Translate one name a line. A tab and its type may follow it."""
-    from neint.corpus.lines import load_lines, write_lines
+    from neint.corpus.documents import load_plain
+    from neint.corpus.lines import write_lines
+    from neint.corpus.tables import row_of
     from neint.processes import ended_by_ctrl_c
     from neint.progress import bar
 
     with bar("translate") as progress, ended_by_ctrl_c():
-        names = load_lines(input, flags["encoding"])
+        names = load_plain(input, flags["encoding"])
         found = neint.translate_names(model, names, **flags, progress=progress)
-    write_lines(output, ("\t".join(one.text for one in candidates) for candidates in found))
+    write_lines(output, (row_of(one.text for one in candidates) for candidates in found))
 
 
 @ne_translator.command()

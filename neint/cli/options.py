@@ -9,6 +9,7 @@ import click
 
 from neint.cli import completion
 from neint.cli.completion import one_of, several_of
+from neint.ranges import MAX_BEAM
 
 
 class _Output(click.Path):
@@ -28,6 +29,34 @@ INPUT = click.Path(dir_okay=False, allow_dash=True)
 OUTPUT = _Output(dir_okay=False, allow_dash=True, readable=False, writable=True)
 FOLDER = click.Path(file_okay=False)
 COUNT = click.IntRange(min=1)
+WIDTH = click.IntRange(1, MAX_BEAM)
+
+
+class Writing(click.Command):
+    """A command that writes files. It never starts if one is also read, or written twice."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from neint.corpus.overwriting import check_outputs
+        from neint.ner.names import paths_in, split_choices
+
+        read: list[Any] = []
+        written: list[str] = []
+        for parameter in self.params:
+            value = ctx.params.get(parameter.name or "")
+            values = value if isinstance(value, tuple) else [value] if value else []
+            if parameter.type is OUTPUT:
+                written += values
+            elif isinstance(parameter.type, click.Path):
+                read += values
+            elif parameter.name in ("ner", "second_ner"):
+                read += [path for _, tagger in split_choices(value) for path in paths_in(tagger)]
+        check_outputs([*written, *self.further_outputs(ctx.params)], read)
+        return super().invoke(ctx)
+
+    def further_outputs(self, given: dict[str, Any]) -> list[str]:
+        """Those that no option names."""
+        return []
+
 
 input_argument = click.argument("input", type=INPUT, default="-")
 output = click.option(
@@ -104,5 +133,8 @@ assignments = click.option(
     multiple=True,
     shell_complete=one_of(completion.keys),
     help="Any config key.",
+)
+trust = click.option(
+    "--trust", is_flag=True, help="Let someone else's run load its tagger or set up a cluster."
 )
 dry_run = click.option("--dry-run", is_flag=True, help="List the steps that would run.")

@@ -13,6 +13,7 @@ from neint.cli.compare import print_run, settings_from
 @options.device(default=None)
 @options.executor
 @options.assignments
+@options.trust
 @options.dry_run
 def resume(run: str, assignments: tuple[str, ...], **flags: Any) -> None:
     """Go on with a run, from the settings and data in its folder."""

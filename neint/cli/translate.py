@@ -1,4 +1,8 @@
 import gc
+import os
+from collections.abc import Callable
+from contextlib import ExitStack, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +12,12 @@ import neint
 from neint.cli import options
 
 
-@click.command()
+@click.command(cls=options.Writing)
 @click.argument("model", type=options.FOLDER)
 @options.input_argument
 @options.output
 @options.dictionary
-@click.option("--beam", type=options.COUNT, metavar="N", help="By default, as in the comparison.")
+@click.option("--beam", type=options.WIDTH, metavar="N", help="By default, as in the comparison.")
 @click.option(
     "--explain", type=options.OUTPUT, help="Write what became of each name, as JSON Lines."
 )
@@ -23,29 +27,46 @@ from neint.cli import options
 def translate(
     model: str, input: str, output: str, beam: int | None, explain: str | None, **flags: Any
 ) -> None:
-    """Translate raw text, line by line, with a folder from a run's models/."""
+    """Translate raw text, line by line, with a folder from a run's models/.
+
+    Lines from a pipe are answered as they come.
+    """
+    from ne_translator.engine import no_progress
     from neint.collector import without_collector
-    from neint.corpus.checks import check_language, doubt_language, survey
-    from neint.corpus.lines import as_json_line, load_lines, write_lines
+    from neint.corpus.incoming import read_source
+    from neint.corpus.lines import as_json_line, line_writer
     from neint.ner import keep_torch_out_of_spacy
     from neint.processes import ended_by_ctrl_c
     from neint.progress import bar
     from neint.system.manifest import SystemManifest
 
+    manifest = SystemManifest.read(Path(model))
+    source = read_source(input, manifest.pair, flags["encoding"])
     with without_collector():
-        if SystemManifest.load(Path(model)).tagger:
+        if manifest.tagger:
             keep_torch_out_of_spacy(flags["ner"])
         translator = neint.Translator.load(model, **flags)
         gc.freeze()  # nor need later collections look at what was loaded
-    lines = load_lines(input, flags["encoding"])
-    check_language(surveyed := survey("The input", lines), translator.pair.source)
-    if translator.pair.shares_script:  # or else the script has told the two apart
-        doubt_language(surveyed, translator.pair.source)
-    with bar("translate") as progress, ended_by_ctrl_c():
-        translations = translator.explain(lines, beam=beam, progress=progress)
-    write_lines(output, (translation.text for translation in translations))
-    if explain:
-        write_lines(explain, map(as_json_line, map(_trace, lines, translations)))
+
+    with ExitStack() as stack:
+        write = stack.enter_context(line_writer(output))
+        write_traces = stack.enter_context(line_writer(explain or os.devnull))
+        # A bar would garble the lines that are printed while it is drawn.
+        is_shown = source.lines and not (output == "-" and click.get_text_stream("stdout").isatty())
+        show = stack.enter_context(bar("translate") if is_shown else nullcontext(no_progress))
+        stack.enter_context(ended_by_ctrl_c())
+        done = 0
+        for lines in source.batches:
+            progress = partial(_advance, show, done, source.lines)
+            translations = translator.explain(lines, beam=beam, progress=progress)
+            write(translation.text for translation in translations)
+            if explain:
+                write_traces(map(as_json_line, map(_trace, lines, translations)))
+            done += len(lines)
+
+
+def _advance(show: Callable[..., None], before: int, total: int | None, done: int, _: int) -> None:
+    show(before + done, total)
 
 
 def _trace(source: str, translation: Any) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from neint.corpus.entity_mt import has_key
 from neint.corpus.lines import StrPath, as_json_line, load_lines, read_lines
-from neint.corpus.tables import unquoted
+from neint.corpus.tables import unguarded, unquoted
 from neint.errors import UserError
 from neint.progress import warn
 from neint.text.labels import entity_type, spans_from_tags
@@ -135,7 +135,7 @@ def _tag_column(name: object, rows: Sequence[_Row]) -> int:
 
 def _sentence(rows: Sequence[tuple[str, str]], separator: str) -> Sentence:
     tokens, tags = zip(*rows, strict=True)
-    text, places = join_words(tokens, separator)
+    text, places = join_words(map(unguarded, tokens), separator)
     return Sentence.tagged(text, spans_from_tags(places, tags))
 
 

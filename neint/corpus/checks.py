@@ -5,13 +5,14 @@ from hashlib import sha256
 from itertools import islice
 from typing import NamedTuple
 
+from neint.corpus.documents import LINES_TO_TELL, check_plain
 from neint.errors import UserError
 from neint.progress import warn
 from neint.text.languages import Pair, is_written_in, language_name
 from neint.text.words import WORD
 
 _SAMPLE = 500
-_ENOUGH_TO_JUDGE = 10
+ENOUGH_TO_JUDGE = 10
 _WORDS_OF_A_SENTENCE = 5
 
 
@@ -26,6 +27,8 @@ class Survey(NamedTuple):
     """Of the text, however the file encodes or compresses it."""
     sample: list[str]
     """Lines from all over the file."""
+    opening: list[str]
+    """Its first few lines."""
 
 
 class Surveyor:
@@ -35,6 +38,7 @@ class Surveyor:
         self._name, self._lines = str(name), iter(lines)
         self._digest, self._size, self._count, self._stride = sha256(), 0, 0, 1
         self._sample: list[str] = []
+        self._opening: list[str] = []
 
     def __iter__(self) -> Iterator[str]:
         while batch := self._advance():
@@ -42,6 +46,7 @@ class Surveyor:
 
     def _advance(self) -> list[str]:
         if batch := list(islice(self._lines, _SAMPLE)):
+            self._opening = self._opening or batch[:LINES_TO_TELL]
             self._digest.update(data := "\n".join([*batch, ""]).encode())
             self._sample += batch[-self._count % self._stride :: self._stride]
             if len(self._sample) >= 2 * _SAMPLE:
@@ -53,7 +58,8 @@ class Surveyor:
     def finish(self) -> Survey:
         while self._advance():
             pass
-        return Survey(self._name, self._count, self._size, self._digest.hexdigest(), self._sample)
+        digest = self._digest.hexdigest()
+        return Survey(self._name, self._count, self._size, digest, self._sample, self._opening)
 
 
 def survey(name: object, lines: Iterable[str]) -> Survey:
@@ -77,6 +83,8 @@ def check_lengths(first: Survey, second: Survey) -> None:
 
 
 def check_parallel(source: Survey, target: Survey, pair: Pair) -> None:
+    for side in (source, target):
+        check_plain(side.name, side.opening)
     check_lengths(source, target)
     if not source.lines:
         raise UserError(f"{source.name} and {target.name} are empty.")
@@ -87,8 +95,9 @@ def check_parallel(source: Survey, target: Survey, pair: Pair) -> None:
 
 def check_sentences(text: Survey, language: str) -> None:
     """For text that scores rest on."""
+    check_plain(text.name, text.opening)
     check_language(text, language)
-    if text.lines >= _ENOUGH_TO_JUDGE and not any(map(str.isalpha, "".join(text.sample))):
+    if text.lines >= ENOUGH_TO_JUDGE and not any(map(str.isalpha, "".join(text.sample))):
         raise UserError(
             f"{text.name} has no words, only blank lines or numbers. If it is a column of a table, "
             "name the columns in a header such as source<TAB>target."
@@ -118,7 +127,7 @@ def check_direction(source: Survey, target: Survey, pair: Pair) -> None:
 def _in_script(text: Survey, language: str) -> bool:
     worded = [line for line in text.sample if any(map(str.isalpha, line))]
     matching = sum(is_written_in(line, language) for line in worded)
-    return len(worded) < _ENOUGH_TO_JUDGE or matching > len(worded) / 4
+    return len(worded) < ENOUGH_TO_JUDGE or matching > len(worded) / 4
 
 
 def _looks_swapped(source: Survey, target: Survey, pair: Pair) -> bool:
@@ -134,7 +143,7 @@ def _identify(text: Survey) -> str | None:
     sentences = [
         line for line in text.sample if len(WORD.findall(line[:200])) >= _WORDS_OF_A_SENTENCE
     ]
-    if len(sentences) < _ENOUGH_TO_JUDGE:
+    if len(sentences) < ENOUGH_TO_JUDGE:
         return None  # names and phrases do not give their language away
     from py3langid import classify
 

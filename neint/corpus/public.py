@@ -3,13 +3,11 @@
 import re
 import subprocess
 import sys
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from filelock import FileLock
-
-from neint.cache import cache_folder
+from neint.cache import cache_folder, make_once
 from neint.corpus.lines import read_lines, write_lines
 from neint.errors import UserError
 from neint.progress import say
@@ -28,30 +26,26 @@ def fetch_corpus(name: str, pair: Pair) -> list[Path]:
     if set(languages) != set(pair):
         raise UserError(f"{corpus} is {languages}, but the pair is {pair}.")
     folder = cache_folder() / "corpora" / corpus
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_name(f"{corpus}.lock")):
-        if not folder.exists():
-            _fetch(corpus, languages, folder)
+    make_once(folder, partial(_fetch, corpus, languages))
     return [folder / f"{language}.gz" for language in pair]
 
 
-def _fetch(corpus: str, languages: Pair, folder: Path) -> None:
+def _fetch(corpus: str, languages: Pair, scratch: Path) -> Path:
     if find_spec("mtdata") is None:
         raise UserError(
             f"Fetching {corpus} needs an extra. In neint's folder: pip install '.[mtdata]'. "
             "Or give your own files with --train, --dev and --test."
         )
-    say(f"Fetching {corpus} into {folder.parent}")
-    with TemporaryDirectory(dir=folder.parent) as scratch:
-        rows, sides = Path(scratch, "rows"), Path(scratch, "sides")
-        with rows.open("wb") as output:  # in a process of its own, since it takes over logging
-            command = [sys.executable, "-X", "utf8", "-m", "mtdata", "echo", corpus]
-            done = subprocess.run(command, stdout=output, stderr=subprocess.PIPE, encoding="utf-8")
-        if done.returncode:
-            reason = done.stderr.strip().rpartition("\n")[2]
-            reason = "It has no such id." if reason == "AssertionError" else reason
-            raise UserError(f"mtdata could not fetch {corpus}. {reason}")
-        for column, language in enumerate(languages):
-            cells = (f"{line}\t".split("\t")[column] for line in read_lines(rows))
-            write_lines(sides / f"{language}.gz", cells)
-        sides.rename(folder)
+    say(f"Fetching {corpus} into {scratch.parent}")
+    rows, sides = scratch / "rows", scratch / "sides"
+    with rows.open("wb") as output:  # in a process of its own, since it takes over logging
+        command = [sys.executable, "-X", "utf8", "-m", "mtdata", "echo", corpus]
+        done = subprocess.run(command, stdout=output, stderr=subprocess.PIPE, encoding="utf-8")
+    if done.returncode:
+        reason = done.stderr.strip().rpartition("\n")[2]
+        reason = "It has no such id." if reason == "AssertionError" else reason
+        raise UserError(f"mtdata could not fetch {corpus}. {reason}")
+    for column, language in enumerate(languages):
+        cells = (f"{line}\t".split("\t")[column] for line in read_lines(rows))
+        write_lines(sides / f"{language}.gz", cells)
+    return sides

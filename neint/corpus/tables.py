@@ -4,7 +4,7 @@ import csv
 import re
 import warnings
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
@@ -159,3 +159,8 @@ def unguarded(cell: str) -> str:
 def quoted(cell: str) -> str:
     """The cell as `unquoted` and spreadsheets read it back unchanged."""
     return '"' + cell.replace('"', '""') + '"' if cell.startswith('"') else cell
+
+
+def row_of(cells: Iterable[str]) -> str:
+    """Tab-separated words or text. A sign alone is no formula, and stays as it is."""
+    return "\t".join(guarded(cell) if len(cell) > 1 else cell for cell in cells)

@@ -29,17 +29,23 @@ class Compute(NamedTuple):
     threads: int
 
 
-class Setup(BaseModel):
-    """All that decides how a model is trained, and so all that it takes to open it again."""
-
+class EngineChoice(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     engine: str
+
+    def implementation(self) -> type[BaseEngine]:
+        return ENGINES[check_engine(self.engine)]
+
+
+class Setup(EngineChoice):
+    """All that decides how a model is trained, and so all that it takes to open it again."""
+
     recipe: Recipe
     seed: int
 
     def start(self, compute: Compute) -> BaseEngine:
-        return ENGINES[check_engine(self.engine)](self.recipe, self.seed, *compute)
+        return self.implementation()(self.recipe, self.seed, *compute)
 
 
 class EngineStatus(NamedTuple):

@@ -1,9 +1,12 @@
 """Decodes an exported model on a CPU with CTranslate2. Starts without importing torch."""
 
+import ctypes
+import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import ctranslate2
 import numpy as np
@@ -24,23 +27,35 @@ def spell(id: int) -> str:
 
 class CTranslate2Decoder:
     def __init__(self, folder: Path, shape: Shape, *, threads: int) -> None:
-        self._shape = shape
+        self._folder, self._shape, self._threads = folder.absolute(), shape, threads
+        self._translator = self._load()
+        _OPEN.add(self)
+
+    def _load(self) -> Any:
+        is_wide = self._shape.recipe.width >= _WIDTH_WORTH_QUANTISING
         # Whole batches on separate threads scale better than threads within a batch.
         load = partial(
             ctranslate2.Translator,
-            str(folder),
-            compute_type="auto" if shape.recipe.width >= _WIDTH_WORTH_QUANTISING else "float32",
-            inter_threads=threads,
+            str(self._folder),
+            compute_type="auto" if is_wide else "float32",
+            inter_threads=self._threads,
             intra_threads=1,
             max_queued_batches=-1,
         )
         # Loading limits OpenMP in the thread that does it, and with it any later use of torch.
         with ThreadPoolExecutor(1) as aside:
-            self._translator = aside.submit(load).result()
+            return aside.submit(load).result()
+
+    def abandon(self) -> None:
+        """A forked process has the translator but not its threads, and must load another."""
+        # Freeing this one would wait for those threads, so it is kept for ever.
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._translator))
+        self._translator = None
 
     def decode(
         self, sources: Sequences, *, beam: int, progress: Progress = no_progress
     ) -> list[list[Hypothesis]]:
+        self._translator = self._translator or self._load()
         limits = self._shape.output_limits(sources)
         pending: dict[int, Any] = {}
         for limit in np.unique(limits)[::-1]:
@@ -68,6 +83,18 @@ class CTranslate2Decoder:
             ]
             progress(len(found), len(sources))
         return [found[index] for index in range(len(sources))]
+
+
+_OPEN: WeakSet[CTranslate2Decoder] = WeakSet()
+
+
+def _abandon_all() -> None:
+    for decoder in _OPEN:
+        decoder.abandon()
+
+
+if hasattr(os, "register_at_fork"):  # Windows has no fork
+    os.register_at_fork(after_in_child=_abandon_all)
 
 
 def _tokens(rows: list[list[int]]) -> list[str]:

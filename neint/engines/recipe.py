@@ -6,22 +6,23 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
 from ne_translator.engine import Pairs
+from neint.ranges import MAX_COUNT, MAX_LAYERS, MAX_UPDATES, MAX_WIDTH
 
 FACTOR_WIDTH = 8
 """The dimensions that a concatenated factor takes from the word embedding."""
 
 
 class Recipe(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    encoder_layers: PositiveInt
-    decoder_layers: PositiveInt
-    width: int = Field(ge=32, multiple_of=2)
-    feed_forward: PositiveInt
+    encoder_layers: PositiveInt = Field(le=MAX_LAYERS)
+    decoder_layers: PositiveInt = Field(le=MAX_LAYERS)
+    width: int = Field(ge=32, le=MAX_WIDTH, multiple_of=2)
+    feed_forward: PositiveInt = Field(le=MAX_WIDTH)
     heads: PositiveInt
-    batch_tokens: PositiveInt
+    batch_tokens: PositiveInt = Field(le=MAX_COUNT)
     """Target tokens in an update, padding not counted."""
-    updates: PositiveInt = 1
+    updates: PositiveInt = Field(default=1, le=MAX_UPDATES)
     optimizer: Literal["adamw", "muon"] = "adamw"
     learning_rate: PositiveFloat
     """The peak, reached after the warm-up. After the hold it falls linearly to zero."""

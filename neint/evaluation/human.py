@@ -8,12 +8,11 @@ import json
 import os
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from ne_translator.names import lookup_key
 from neint.evaluation.details import Details, Line, Shown
@@ -21,6 +20,7 @@ from neint.evaluation.judge import Verdict
 from neint.evaluation.metrics import by_type
 from neint.evaluation.results import ByType
 from neint.evaluation.subsets import random300
+from neint.progress import warn
 from neint.text.sentence import EntityType, Sentence, Span
 
 
@@ -33,6 +33,35 @@ class Action(BaseModel):
     end: int
     type: EntityType = "PER"
     output: int = 0
+
+
+class _Begun(BaseModel, strict=True):
+    kind: Literal["begin"]
+    salt: str
+
+
+class _AboutEntity(BaseModel, strict=True):
+    source: str
+    start: int
+    end: int
+
+
+class _Rejected(_AboutEntity):
+    kind: Literal["reject"]
+
+
+class _Added(_AboutEntity):
+    kind: Literal["add"]
+    type: EntityType
+
+
+class _Judged(_AboutEntity):
+    kind: Literal["right", "wrong"]
+    output: str
+
+
+_EVENT = TypeAdapter[Any](_Begun | _Rejected | _Added | _Judged)
+"""A line of the journal."""
 
 
 class HumanScores(NamedTuple):
@@ -197,7 +226,12 @@ def _agreement(both: Sequence[tuple[bool, bool]]) -> tuple[float | None, float |
 
 
 def _read_journal(path: Path) -> Iterator[dict[str, Any]]:
-    for line in path.read_bytes().split(b"\n") if path.exists() else []:
-        if line.endswith(b"}"):
-            with suppress(ValueError):
-                yield json.loads(line)
+    """A line that a crash cut short was never confirmed to the reviewer, and is passed over."""
+    for number, line in enumerate(path.read_bytes().split(b"\n") if path.exists() else [], 1):
+        try:
+            _EVENT.validate_json(line)
+        except ValidationError:
+            if line.endswith(b"}"):
+                warn(f"{path}, line {number} is damaged. What it recorded will be asked again.")
+        else:
+            yield json.loads(line)

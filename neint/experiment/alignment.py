@@ -9,6 +9,7 @@ from ne_translator.engine import Progress, no_progress
 from neint.corpus.checks import check_lengths, check_parallel, survey
 from neint.corpus.lines import StrPath, load_lines
 from neint.corpus.links import read_gold
+from neint.corpus.tables import row_of
 from neint.errors import UserError
 from neint.experiment.given_links import import_links
 from neint.experiment.pairing import (
@@ -42,7 +43,7 @@ class Alignment:
     def bitext(self) -> Iterator[str]:
         """The words that the links count, as `source words<TAB>target words` lines."""
         for lines in zip(*self._lines, strict=True):
-            yield "\t".join(" ".join(self._words.of(line)) for line in lines)
+            yield row_of(" ".join(self._words.of(line)) for line in lines)
 
     def agreement(self, gold: StrPath, *, encoding: str = "utf-8") -> Agreement:
         """The alignment error rate against gold links for the first lines of the text."""

@@ -11,7 +11,6 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    NonNegativeInt,
     PositiveInt,
     ValidationError,
     field_validator,
@@ -20,6 +19,7 @@ from pydantic import (
 
 from ne_translator.units import Units
 from neint.corpus.bitext import holds_both_sides
+from neint.corpus.limits import TEST_SET
 from neint.engines import check_engine
 from neint.engines.recipe import Recipe
 from neint.engines.sizes import SizeName
@@ -28,11 +28,13 @@ from neint.experiment.pairing import Aligner, Pairing
 from neint.hardware import DeviceChoice
 from neint.methods import find_method
 from neint.ner.noise import Noise
+from neint.ranges import MAX_BEAM, MAX_COUNT, MAX_SEED, MAX_SUBWORDS, MAX_THREADS, MAX_UPDATES
 from neint.system.manifest import MethodChoice
 from neint.text.languages import Pair
 
 _DEFAULT_METHODS = ("factors", "inline", "tagreplace", "hybrid")
 _FILE_NAME = re.compile(r"\w[\w.+-]*")
+_MAX_DEMO_LINES = 10**7
 _BOUND_SUFFIXES = ("-unk", "-oracle")
 
 
@@ -98,8 +100,8 @@ class _Settings(BaseModel):
 
 
 class DemoSettings(_Settings):
-    pairs: int = Field(default=10_000, ge=100)
-    test_lines: PositiveInt = 400
+    pairs: int = Field(default=10_000, ge=100, le=_MAX_DEMO_LINES)
+    test_lines: PositiveInt = Field(default=400, le=TEST_SET.lines)
 
 
 class NameModelSettings(_Settings):
@@ -128,7 +130,7 @@ class SlurmSettings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="allow")
 
-    jobs: PositiveInt = 1
+    jobs: PositiveInt = Field(default=1, le=MAX_THREADS)
     gpus: bool = False
     cores: PositiveInt = 4
     memory: str = "32GB"
@@ -146,7 +148,7 @@ class Config(_Settings):
     train: Annotated[list[Files], BeforeValidator(_corpora)] = []
     dev: Files | None = None
     test: dict[FileName, Files] = {}
-    max_pairs: PositiveInt | None = None
+    max_pairs: PositiveInt | None = Field(default=None, le=MAX_COUNT)
     dictionary: Path | None = None
     names: Path | None = None
     oracle: Path | None = None
@@ -165,14 +167,14 @@ class Config(_Settings):
     aligner: Aligner = "builtin"
 
     size: SizeName | None = None
-    updates: PositiveInt | None = None
-    subwords: int | None = Field(default=None, ge=300)
+    updates: PositiveInt | None = Field(default=None, le=MAX_UPDATES)
+    subwords: int | None = Field(default=None, ge=300, le=MAX_SUBWORDS)
     max_pieces: int = Field(default=120, ge=4, le=400)
     training: RecipeChanges = {}
     name_model: NameModelSettings = NameModelSettings()
-    beam: PositiveInt = 5
+    beam: PositiveInt = Field(default=5, le=MAX_BEAM)
     seeds: Annotated[
-        list[NonNegativeInt],
+        list[Annotated[int, Field(ge=0, le=MAX_SEED)]],
         BeforeValidator(_numbers),
         AfterValidator(lambda seeds: [*dict.fromkeys(seeds)]),
         Field(min_length=1),
@@ -181,7 +183,7 @@ class Config(_Settings):
     ne_engine: EngineName | None = None
 
     device: DeviceChoice = "auto"
-    threads: PositiveInt | None = None
+    threads: PositiveInt | None = Field(default=None, le=MAX_THREADS)
     executor: Literal["local", "dask"] = "local"
     dask: DaskSettings = DaskSettings()
 

@@ -117,6 +117,19 @@ def dump_config(config: Config, folder: Path) -> str:
     return yaml.safe_dump(relative, sort_keys=False, allow_unicode=True)
 
 
+def data_files(config: Config) -> list[tuple[str, Path]]:
+    """Each file of data that a config names, with its setting."""
+
+    def paths(value: Any) -> list[Path]:
+        if isinstance(value, dict | list | tuple):
+            inner = value.values() if isinstance(value, dict) else value
+            return [path for one in inner for path in paths(one)]
+        return [value] if isinstance(value, Path) else []
+
+    settings = config.model_dump(include=set(_FILES))
+    return [(key, path) for key, value in settings.items() for path in paths(value)]
+
+
 def _map_files(
     settings: Mapping[str, Any], change: Callable[[Path], Any], within: Path
 ) -> dict[str, Any]:

@@ -105,7 +105,7 @@ def evaluate(
             scorer.add_floor(Output(list(copied), is_tagged=bool(taggers.output)))
     results = scorer.results()
     results.run = {"data": digests} | environment()
-    return Report(results, [scorer.details()])
+    return Report(results, [scorer.details()], inputs=[Path(path).absolute() for path in digests])
 
 
 class _Taggers(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from neint.corpus.annotations import json_line, read_annotations, transfer, unspaced
 from neint.corpus.checks import check_direction, check_lengths, check_sentences, survey
+from neint.corpus.documents import check_plain
 from neint.corpus.entity_mt import has_key, parse_test_set
 from neint.corpus.limits import TEST_SET
 from neint.corpus.lines import StrPath, load_lines
@@ -40,6 +41,8 @@ def read_texts(
     paths = [*outputs, *references, *([source] if source else [])]
     files = {path: load_lines(path, encoding, TEST_SET) for path in dict.fromkeys(paths)}
     surveys = {path: survey(path, lines) for path, lines in files.items()}
+    for one in surveys.values():
+        check_plain(one.name, one.opening)
     digests = {one.name: one.digest for one in surveys.values()}
     if references and has_key(files[references[0]], "targets"):
         if len(references) > 1 or source or entities:

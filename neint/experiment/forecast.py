@@ -27,7 +27,7 @@ def forecast(steps: Sequence[Step], plan: Plan, cluster: Cluster, compute: Compu
         elif step.function is name_models.train_alone:
             trainings.append((step.arguments["setup"], _CHARACTERS))
         elif step.function is names.train_names:
-            training, engine = step.arguments["training"], step.arguments["engine"]
+            training, engine = step.arguments["training"], step.arguments["engine"].engine
             trainings.append(
                 (name_setup(plan.listed_names, config.size, training, engine, 0), _CHARACTERS)
             )

@@ -1,29 +1,34 @@
 """Steps and their cache.
 
-A step's key hashes its function's name and version and its arguments, where an input file counts
-as its content and another step as its key. So every key is known before anything runs, and a
-finished step is of use even where the steps that it came from are absent.
+A step's key hashes the code that it runs and its arguments, where an input file counts as its
+content and another step as its key. So every key is known before anything runs, and a finished
+step is of use even where the steps that it came from are absent.
 """
 
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from ne_translator.engine import Progress
-from neint.engines import Compute
+from neint.engines import Compute, EngineChoice
+from neint.experiment.code import Code
+from neint.parts import Parts, find_damage
+from neint.system.manifest import MethodChoice
 
 STAGES = (
     "read", "tag", "subwords", "align", "encode", "name-model", "train", "decode", "restore",
     "score", "report", "package",
 )  # fmt: skip
 """What `--until` takes. A step needs only steps of its own stage and of earlier ones."""
+
+RECORD = "step.json"
 
 Arguments = ParamSpec("Arguments")
 Function = TypeVar("Function", bound=Callable[..., None])
@@ -36,6 +41,17 @@ class Work(NamedTuple):
     """To write in. It may hold what an interrupted attempt left."""
     compute: Compute
     progress: Progress
+
+
+class Record(BaseModel):
+    """What a finished step says of itself."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    step: str
+    seconds: float
+    parts: Parts | None = None
+    """None in a run of format 1."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +70,16 @@ class Output:
     @property
     def finished(self) -> bool:
         return self.path.is_dir()
+
+    def record(self) -> Record:
+        return Record.model_validate_json((self / RECORD).read_bytes())
+
+    def damage(self) -> str | None:
+        """What has become of a finished step's files, if they are not as it left them."""
+        try:
+            return find_damage(self.path, self.record().parts or {})
+        except (FileNotFoundError, ValidationError):
+            return f"{self / RECORD} is missing or cut short."
 
 
 @dataclass(frozen=True)
@@ -80,17 +106,23 @@ class Step(NamedTuple):
         accelerated = vars(self.function)["accelerated"]
         return accelerated(self.arguments) if callable(accelerated) else accelerated
 
+    @property
+    def only_copies(self) -> bool:
+        return vars(self.function)["only_copies"]
+
 
 def step(
-    *, version: int, accelerated: bool | Callable[[dict[str, Any]], bool] = False
+    *, accelerated: bool | Callable[[dict[str, Any]], bool] = False, only_copies: bool = False
 ) -> Callable[[Function], Function]:
-    """Mark a function as a step. Raise its version when it would write something else than before.
+    """Mark a function as a step.
 
     An accelerated step gets a GPU, or else several cores. That may depend on its arguments.
+    One that only copies a user's file is known by the file's content alone, and runs in the calling
+    process, which alone is sure to see that file.
     """
 
     def mark(function: Function) -> Function:
-        vars(function).update(version=version, accelerated=accelerated)
+        vars(function).update(accelerated=accelerated, only_copies=only_copies)
         return function
 
     return mark
@@ -100,6 +132,9 @@ class Graph:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.steps: dict[Output, Step] = {}
+        self._code = Code()
+        self._classes: dict[Output, set[type]] = {}
+        """The methods and engines that each step was given, or any step that it needs."""
 
     def add(
         self,
@@ -112,38 +147,58 @@ class Graph:
     ) -> Output:
         """Add a step, unless one with the same key is there. Arguments go by keyword."""
         needs: list[Output] = []
+        classes: set[type] = set()
 
         def stand_in(value: object) -> object:
             match value:
                 case Output():
                     needs.append(value)
+                    classes.update(self._classes[value])
                     return value.path.name
                 case Content():
                     return value.digest
+                case MethodChoice() | EngineChoice():
+                    classes.add(value.implementation())
+                    return value.model_dump(mode="json")
                 case BaseModel():
                     return value.model_dump(mode="json")
             raise TypeError(f"A step's key cannot hold {value!r}")
 
-        identity = [function.__name__, vars(function)["version"], arguments]
-        key = sha256(json.dumps(identity, default=stand_in, sort_keys=True).encode()).hexdigest()
+        given = json.dumps([function.__name__, arguments], default=stand_in, sort_keys=True)
+        code = "" if vars(function)["only_copies"] else self._code.digest([function, *classes])
+        key = sha256((given + code).encode()).hexdigest()
         output = Output(self._folder / stage / key[:16])
+        self._classes[output] = classes
         self.steps.setdefault(output, Step(stage, label, function, arguments, needs, output))
         return output
 
-    def pending(self, goals: Iterable[Output], until: str) -> list[Step]:
-        """The unfinished steps on the way to the goals, up to a stage, in an order to run them."""
+    def damaged(self) -> dict[Output, str]:
+        """The finished steps whose files have changed, each with a sentence that says how."""
+        found = {output: output.damage() for output in self.steps if output.finished}
+        return {output: damage for output, damage in found.items() if damage}
+
+    def pending(
+        self, goals: Iterable[Output], until: str, damaged: Collection[Output] = ()
+    ) -> list[Step]:
+        """The steps still to run for the goals, up to a stage, in an order to run them.
+
+        The damaged ones are among them.
+        """
+        unmade = {output for output in self.steps if not output.finished or output in damaged}
         # Only packaging needs the trained models once they have decoded. A run that stops short
         # of it must not train them again just because they stayed on another machine.
         needed = {
-            goal for goal in goals if self.steps[goal].stage != "package" or until == "package"
+            goal
+            for goal in (*goals, *damaged)
+            if self.steps[goal].stage != "package" or until == "package"
         }
         for output, one in reversed(self.steps.items()):
-            if output in needed and not output.finished:
+            if output in needed and output in unmade:
                 needed.update(one.needs)
         stages = STAGES[: STAGES.index(until) + 1]
         steps = [
             one
             for output, one in self.steps.items()
-            if output in needed and not output.finished and one.stage in stages
+            if output in needed and output in unmade and one.stage in stages
         ]
         return sorted(steps, key=lambda one: STAGES.index(one.stage))

@@ -1,6 +1,8 @@
 """The steps of a comparison, and which of their files the run shows."""
 
 from collections import defaultdict
+from hashlib import sha256
+from pathlib import Path
 from typing import NamedTuple
 
 from ne_translator.names import Name
@@ -16,6 +18,9 @@ from neint.experiment.steps.systems import Filling, System
 from neint.experiment.steps.texts import LINES, NAMES, Text
 from neint.hardware import Device
 from neint.ner.names import tags_any_text
+from neint.parts import list_parts
+
+_TEMPLATES = Path(__file__).parents[1] / "report" / "web"
 
 
 class Plan(NamedTuple):
@@ -178,7 +183,7 @@ class _Planner:
     def add_report(self) -> Output:
         config, inputs = self._config, self._inputs
         scored = [self._score(name, test) for name, test in inputs.tests.items()]
-        steps = [one.output.path for one in self._graph.steps.values() if one.stage != "package"]
+        steps = [one.output for one in self._graph.steps.values() if one.stage != "package"]
         report = self._add(
             "report",
             "",
@@ -193,6 +198,7 @@ class _Planner:
                 "data": inputs.digests,
             },
             timed=Content("", steps),
+            look=sha256(repr(list_parts(_TEMPLATES)).encode()).hexdigest(),
         )
         self.files |= {name: (report, name) for name in scores.REPORTS}
         return report

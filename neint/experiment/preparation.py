@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from neint.engines import EngineChoice
 from neint.experiment.config import Config
 from neint.experiment.graph import Graph, Output
 from neint.experiment.inputs import Inputs, TestFiles
@@ -10,8 +11,8 @@ from neint.experiment.steps import names, pieces, texts
 from neint.experiment.steps.systems import Filling
 from neint.experiment.steps.texts import Bitext, TaggerName, Text
 from neint.methods.base import Needs
-from neint.ner import version_of
 from neint.ner.noise import Noise
+from neint.ner.pipelines import RELEASE
 
 _SHARD_LINES = 25_000
 _MOST_SHARDS = 64
@@ -38,7 +39,7 @@ class Preparation:
                 start=start,
                 stop=min(start + size, text.length),
                 tagger=tagger,
-                tagger_version=version_of(tagger.digest),
+                pipelines=RELEASE,
             )
             for number, start in enumerate(starts, 1)
         ]
@@ -144,7 +145,7 @@ class Preparation:
             plain=config.name_model.plain,
             size=self._size,
             training=config.name_model.training,
-            engine=config.ne_engine or config.engine,
+            engine=EngineChoice(engine=config.ne_engine or config.engine),
             seed=seed,
         )
         return tables._replace(model=model)

@@ -31,6 +31,8 @@ def review(
     report = folder.origin(RESULTS)
     if report is None:
         raise UserError(f"{run} has no results to review. Finish it with: neint resume {run}")
+    if damage := report.damage():
+        raise UserError(f"{damage} Make it again with: neint resume {run}")
     results = Results.load(report / RESULTS)
     tests = [one.name for one in results.tests]
     if (test := test or tests[0]) not in tests:

@@ -1,5 +1,7 @@
 """Running a comparison, resuming it, and asking for its bounds."""
 
+import shutil
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,19 +12,21 @@ from neint.corpus.names import read_names, save_names
 from neint.errors import UserError, unknown
 from neint.evaluation.results import Results
 from neint.experiment.config import Config, Files
-from neint.experiment.config_files import dump_config, load_config
+from neint.experiment.config_files import data_files, dump_config, load_config
 from neint.experiment.executor import Tally, run_here, run_steps
 from neint.experiment.folder import CONFIG, RunFolder
 from neint.experiment.forecast import forecast
-from neint.experiment.graph import STAGES, Graph
+from neint.experiment.graph import STAGES, Graph, Output
 from neint.experiment.name_plan import plan_name_models
 from neint.experiment.plan import plan_systems
 from neint.experiment.readiness import check_tools, open_cluster
-from neint.experiment.steps import scores, texts
-from neint.progress import say
+from neint.experiment.steps import scores
+from neint.experiment.trust import check_trusted, remember_cluster, remember_run
+from neint.ner.names import paths_in, split_choices
+from neint.progress import say, warn
 
-_READING_USERS_FILES = (texts.read_text, texts.store_names, texts.store_tagger)
-"""These run in the calling process, which alone is sure to see those files."""
+_WHERE_IT_RUNS = {"dask", "device", "executor", "threads"}
+"""Settings that make no other experiment."""
 
 
 @dataclass(frozen=True)
@@ -48,25 +52,42 @@ def compare(
     `compare(pair="en-de", train=("train.en", "train.de"), methods=["factors"])`. With no data, it
     runs the demo. Steps that the folder `out` already holds are not run again.
     """
-    return _run(load_config(config, settings), out, until, dry_run)
+    loaded = load_config(config, settings)
+    if not dry_run:
+        remember_cluster(loaded)
+    return _run(loaded, out, until, dry_run)
 
 
 def resume(
-    run: StrPath, *, until: str | None = None, dry_run: bool = False, **settings: Any
+    run: StrPath,
+    *,
+    until: str | None = None,
+    dry_run: bool = False,
+    trust: bool = False,
+    **settings: Any,
 ) -> Run:
     """Go on with a run from its own settings and copies of its data, here or on another machine.
 
-    `settings` override the run's, as `device="cpu"` or `executor="dask"` would.
+    `settings` override the run's, as `device="cpu"` or `executor="dask"` would. Someone else's
+    run may ask for what could run code, such as a tagger of its own. That needs `trust`.
     """
-    return _run(_config_of(run, **settings), run, until, dry_run)
+    folder = _open(run)
+    if settings.keys() <= _WHERE_IT_RUNS and (results := _earlier_results(folder)):
+        return Run(folder.path, [], None if dry_run else results)
+    return _run(_config_of(folder, settings, trust), run, until, dry_run)
 
 
-def bounds(run: StrPath, *, oracle: StrPath | None = None, encoding: str = "utf-8") -> Results:
+def bounds(
+    run: StrPath, *, oracle: StrPath | None = None, encoding: str = "utf-8", trust: bool = False
+) -> Results:
     """A run's baseline, the systems that fill in names, and their UNK and oracle bounds.
 
     `oracle` is a name list to use in place of the names found by aligning the test set.
+    `trust` is as for `resume`.
     """
-    config = _config_of(run)
+    folder = _open(run)
+    results = _earlier_results(folder) if oracle is None else None
+    config = _config_of(folder, {}, trust or results is not None)
     filled = [
         name for name, one in config.chosen_systems().items() if one.method.build().needs.filling
     ]
@@ -74,25 +95,55 @@ def bounds(run: StrPath, *, oracle: StrPath | None = None, encoding: str = "utf-
         methods = ",".join([*config.chosen_systems(), "tagreplace"])
         raise UserError(
             f"No system in {run} fills in names. Add one: "
-            f"neint compare --config {Path(run) / CONFIG} --out {run} --methods {methods}"
+            f"neint resume {run} --set methods={methods}"
         )
     with TemporaryDirectory() as scratch:
         if oracle is not None:  # the run's own files are UTF-8, whatever this one is
             names = read_names(oracle, config.languages(), encoding=encoding)
             save_names(recoded := Path(scratch, "oracle.tsv"), names)
             config = config.model_copy(update={"oracle": recoded})
-        results = _run(config, run, "report", dry_run=False).results
+        results = results or _run(config, run, "report", dry_run=False).results
     assert results is not None
     results.systems = [s for s in results.systems if s.bound or s.name in ("baseline", *filled)]
     return results
 
 
-def _config_of(run: StrPath, **overrides: Any) -> Config:
+def _open(run: StrPath) -> RunFolder:
     folder = RunFolder(Path(run))
     if not folder.is_run:
         raise UserError(f"{run} is not a run. Give the folder that `neint compare` had as --out.")
     folder.check_format()
+    return folder
+
+
+def _earlier_results(folder: RunFolder) -> Results | None:
+    """To go on with a finished run of an earlier release would be to train it all again."""
+    if results := folder.results_of_format_1():
+        say(
+            "These results are from an earlier release of neint. To make them again with this one: "
+            f"neint compare --config {folder.path / CONFIG} --out {folder.path}"
+        )
+    return results
+
+
+def _config_of(folder: RunFolder, overrides: Mapping[str, Any], trust: bool) -> Config:
+    folder.check_config()
+    if not trust:
+        check_trusted(load_config(folder.path / CONFIG, {}), folder.path, overrides)
     return load_config(folder.path / CONFIG, overrides)
+
+
+def _check_copies(config: Config) -> None:
+    """A run's copy of a user's file is the one kind of step that the run cannot make again."""
+    taggers = [name for one in (config.ner, config.second_ner) for _, name in split_choices(one)]
+    paths = [path for _, path in data_files(config)]
+    paths += [path for tagger in taggers for path in paths_in(tagger)]
+    for copy in dict.fromkeys(path.parent for path in paths):
+        if copy.parts[-3:-1] == ("steps", "read") and (damage := Output(copy).damage()):
+            raise UserError(
+                f"The run's copy of its data is damaged: {damage} Give the first `neint compare` "
+                "command again, which copies it anew and keeps all else."
+            )
 
 
 def _run(config: Config, out: StrPath | None, until: str | None, dry_run: bool) -> Run:
@@ -101,6 +152,7 @@ def _run(config: Config, out: StrPath | None, until: str | None, dry_run: bool) 
         raise unknown("step", until, STAGES)
     folder = RunFolder(Path(out) if out is not None else _default_folder(config))
     folder.check_format()
+    _check_copies(config)
     cluster, compute = open_cluster(config, folder.steps)
     with TemporaryDirectory() as scratch:
         if config.demo and not config.train:
@@ -110,17 +162,23 @@ def _run(config: Config, out: StrPath | None, until: str | None, dry_run: bool) 
             config, graph, compute.device
         )
         folder.check_free([CONFIG, *plan.files])
-        copies = [s for s in graph.steps.values() if s.function in _READING_USERS_FILES]
+        copies = [s for s in graph.steps.values() if s.only_copies]
         goals = [step.output for step in copies] + [output for output, _ in plan.files.values()]
-        steps = graph.pending(goals, until)
+        damaged = graph.damaged()
+        for output, damage in damaged.items():
+            warn(f"{damage} The step '{graph.steps[output]}' is made again.")
+        steps = graph.pending(goals, until, damaged)
         if config.executor == "local" and not dry_run:
             check_tools(steps, plan.config)
         for note in (*plan.notes, *forecast(steps, plan, cluster, compute)):
             say(note)
         if not dry_run:
             with folder.locked():
+                for output in damaged:
+                    shutil.rmtree(output.path)
                 tally = Tally(len(steps))
                 run_here([step for step in steps if step in copies], tally)
+                remember_run(plan.config, folder.path)
                 frozen = dump_config(plan.config, folder.path)
                 folder.show(frozen, plan.files)
                 try:

@@ -1,6 +1,5 @@
 """Runs one step, in whatever process an executor gives it."""
 
-import json
 import os
 import sys
 import time
@@ -10,7 +9,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from neint.engines import Compute
-from neint.experiment.graph import Output, Step, Work
+from neint.experiment.graph import RECORD, Output, Record, Step, Work
+from neint.parts import list_parts
 
 _SECONDS_BETWEEN_REPORTS = 0.25
 
@@ -28,9 +28,11 @@ def execute(step: Step, compute: Compute, check: Callable[[], None] = lambda: No
             sys.modules["torch"].set_num_threads(compute.threads)
         started = time.monotonic()
         step.function(Work(output.partial, compute, _Reporter(output, check)), **step.arguments)
-        record = {"step": str(step), "seconds": round(time.monotonic() - started, 2)}
-        (output.partial / "step.json").write_text(json.dumps(record))
+        seconds = round(time.monotonic() - started, 2)
         _progress_file(output).unlink(missing_ok=True)
+        parts = list_parts(output.partial, without=RECORD)
+        record = Record(step=str(step), seconds=seconds, parts=parts)
+        (output.partial / RECORD).write_text(record.model_dump_json(), encoding="utf-8")
         flush_to_disk(output.partial)
         output.partial.rename(output.path)
 

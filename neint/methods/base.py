@@ -88,7 +88,7 @@ class Method(BaseModel):
 
     needs: ClassVar[Needs] = Needs()
     version: ClassVar[int] = 1
-    """Raise it when the same input gives another result, and stored steps will be made again."""
+    """Raise it when the models that it has trained no longer suit it. They are then refused."""
 
     @property
     def factors(self) -> Factors:

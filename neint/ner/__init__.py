@@ -11,20 +11,14 @@ from typing import Protocol
 from neint.errors import UserError
 from neint.hardware import Device, DeviceChoice, pick_device
 from neint.ner.names import COMBINATIONS, PIPELINE, parts_of, wants_gpu
-from neint.ner.pipelines import RELEASE, find_pipeline
+from neint.ner.pipelines import find_pipeline
 from neint.text.sentence import Sentence
 
-_VERSION = 1
-"""Raise it when a tagger's output changes, and stored steps will be made again."""
 _EXTRAS = {"hf": "transformers", "nltk": "nltk", "stanza": "stanza"}
 
 
 class Tagger(Protocol):
     def tag(self, lines: Iterable[str]) -> Iterator[Sentence]: ...
-
-
-def version_of(tagger: str) -> str:
-    return f"{_VERSION}/{RELEASE}" if PIPELINE.search(tagger) else f"{_VERSION}"
 
 
 def make_ready(tagger: str) -> None:

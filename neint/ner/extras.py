@@ -1,5 +1,6 @@
 """The taggers whose libraries are extras."""
 
+import os
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
@@ -28,12 +29,21 @@ class _Batched:
             yield from (tagged.get(line, Sentence(line)) for line in batch)
 
 
+def _survive_forks() -> None:
+    """torch's threads are not in a forked process, which would wait for them for ever."""
+    import torch
+
+    if hasattr(os, "register_at_fork"):  # Windows has no fork
+        os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
+
 class HuggingFaceTagger(_Batched):
     """Any token classifier. It loads only safetensors weights, and none of the model's own code."""
 
     def __init__(self, model: str, device: Device) -> None:
         from transformers import logging, pipeline
 
+        _survive_forks()
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         try:
@@ -87,6 +97,7 @@ class StanzaTagger(_Batched):
     def __init__(self, language: str, device: Device) -> None:
         import stanza
 
+        _survive_forks()
         try:
             self._pipeline = stanza.Pipeline(
                 language,

@@ -13,6 +13,8 @@ from neint.errors import UserError, unknown
 from neint.text.languages import parse_language
 
 PIPELINE = re.compile(r"([a-z]{2,3})_(?:core|ent)_(?:web|news|wiki)_(?:sm|md|lg)")
+_STANZA = re.compile(r"stanza:[a-z]{2,3}")
+_ON_HUB = re.compile(r"hf:((?:\w+(?:[.-]\w+)*/)?\w+(?:[.-]\w+)*)", re.ASCII)
 COMBINATIONS = ("union", "intersection")
 _SIZES = {"spacy": "md", "sm": "sm", "md": "md", "lg": "lg"}
 _LANGUAGES = {"jieba": "zh", "nltk": "en"}
@@ -39,7 +41,7 @@ def choose_taggers(
             for language in languages
             if only in (None, language)
         }
-        fitting = {language: full for language, full in names.items() if _serves(full, language)}
+        fitting = {language: full for language, full in names.items() if serves(full, language)}
         if not fitting:
             raise UserError(f"The tagger {name} is not for {' or '.join(languages)}.")
         chosen |= fitting
@@ -81,12 +83,34 @@ def parts_of(tagger: str) -> list[str]:
     return rest.split("+") if kind in COMBINATIONS else [tagger]
 
 
-def _serves(tagger: str, language: str) -> bool:
+def serves(tagger: str, language: str) -> bool:
     own = (
         match[1] if (match := PIPELINE.fullmatch(p)) else _LANGUAGES.get(p)
         for p in parts_of(tagger)
     )
     return all(found in (None, "xx", language) for found in own)
+
+
+def is_known(tagger: str) -> bool:
+    """Whether a full name may be loaded on the word of a folder, which may come from anyone."""
+    parts = parts_of(tagger)
+    is_well_formed = parts == [tagger] or len(parts) == 2
+    return is_well_formed and all(map(_is_known_alone, parts))
+
+
+def _is_known_alone(tagger: str) -> bool:
+    if on_hub := _ON_HUB.fullmatch(tagger):
+        return not Path(on_hub[1]).exists() and _has_fetched(on_hub[1])
+    return bool(tagger in _LANGUAGES or PIPELINE.fullmatch(tagger) or _STANZA.fullmatch(tagger))
+
+
+def _has_fetched(model: str) -> bool:
+    """Whether this user has loaded a model of Hugging Face's before."""
+    if find_spec("huggingface_hub") is None:
+        return False
+    from huggingface_hub import try_to_load_from_cache
+
+    return isinstance(try_to_load_from_cache(model, "config.json"), str)
 
 
 def wants_gpu(tagger: str) -> bool:
@@ -108,3 +132,10 @@ def map_paths(tagger: str, change: Callable[[Path], object], *, within: Path = P
     if kind == "file" or (kind in ("spacy", "hf") and rest and (within / rest).is_dir()):
         return f"{kind}:{'+'.join(str(change(within / path)) for path in rest.split('+'))}"
     return tagger
+
+
+def paths_in(tagger: str) -> list[Path]:
+    """The user's files and folders that a name refers to."""
+    paths: list[Path] = []
+    map_paths(tagger, paths.append)
+    return paths

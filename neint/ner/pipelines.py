@@ -1,19 +1,16 @@
 """Fetches spaCy's pipelines into the user's cache. conda-forge has most, and spaCy the rest."""
 
 import asyncio
-import shutil
 import subprocess
 import sys
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from filelock import FileLock
-
-from neint.cache import cache_folder
+from neint.cache import cache_folder, make_once
 from neint.errors import UserError
 from neint.progress import say
 
@@ -28,12 +25,8 @@ def find_pipeline(name: str) -> Path:
         if installed.exists():
             return installed
     folder = cache_folder() / "taggers" / release
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.with_name(f"{release}.lock")):
-            if not folder.exists():
-                _fetch(name, folder)
-    elif not (folder / "config.cfg").exists():
+    make_once(folder, partial(_fetch, name, folder))
+    if not (folder / "config.cfg").exists():
         raise UserError(
             f"{folder} is no spaCy pipeline: it lacks config.cfg. {_by_hand(name, folder)}"
         )
@@ -47,21 +40,20 @@ def _by_hand(name: str, folder: Path) -> str:
     )
 
 
-def _fetch(name: str, folder: Path) -> None:
+def _fetch(name: str, folder: Path, scratch: Path) -> Path:
     say(f"Fetching the tagger {name} into {folder.parent}")
     by_hand = _by_hand(name, folder)
-    with TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
-        try:
-            found = _run_aside(_download(name, Path(scratch)))
-        except Exception as error:  # rattler's errors have no common base
-            reason = str(error).partition("\n")[0]
-            raise UserError(f"Could not fetch the tagger {name} ({reason}). {by_hand}") from error
-        if not found and not _download_from_spacy(name, Path(scratch, "site-packages")):
-            raise UserError(
-                f"conda-forge lacks {name}, and spaCy's own download of it failed. If spaCy has no "
-                f"such pipeline, try --ner xx_ent_wiki_sm, which serves many languages. {by_hand}"
-            )
-        shutil.move(Path(scratch, "site-packages", name, folder.name), folder)
+    try:
+        found = _run_aside(_download(name, scratch))
+    except Exception as error:  # rattler's errors have no common base
+        reason = str(error).partition("\n")[0]
+        raise UserError(f"Could not fetch the tagger {name} ({reason}). {by_hand}") from error
+    if not found and not _download_from_spacy(name, scratch / "site-packages"):
+        raise UserError(
+            f"conda-forge lacks {name}, and spaCy's own download of it failed. If spaCy has no "
+            f"such pipeline, try --ner xx_ent_wiki_sm, which serves many languages. {by_hand}"
+        )
+    return scratch / "site-packages" / name / folder.name
 
 
 def _run_aside(download: Coroutine[None, None, bool]) -> bool:

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from itertools import pairwise
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 import spacy
 from spacy.attrs import intify_attr
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from neint.collector import without_collector
@@ -22,6 +27,11 @@ if TYPE_CHECKING:
 
 _TOKENS_WORTH_TORCH = 10_000
 """spaCy tags fewer in the time that importing torch takes."""
+_WORDS_TO_REMEMBER = 50_000
+"""spaCy keeps every word that it meets, which is quick. Beyond these, a batch's words are freed."""
+_OVERLONG_WORD = re.compile(r"(?<!\S)\S{300,}")
+_OVERLONG_PIECE = 50
+"""spaCy's rules take time by the square of a word's length, so an overlong one goes in pieces."""
 
 
 class SpacyTagger:
@@ -47,6 +57,8 @@ class SpacyTagger:
             self._nlp.tokenizer = self._split_at_spaces
         self._device = device
         self._network: Network | None = None
+        self._most_words = len(self._nlp.vocab) + _WORDS_TO_REMEMBER
+        self._lock = Lock()  # one thread must not free the words of another's batch
 
     def _compute_only(self, features: list[str | int]) -> None:
         """Of each new word spaCy would also work out whether it is a number, a URL and the like."""
@@ -60,10 +72,25 @@ class SpacyTagger:
 
     def tag(self, lines: Iterable[str]) -> Iterator[Sentence]:
         for batch in batches(lines):
-            with without_collector():
-                found = self._recognise([self._nlp.make_doc(line) for line in batch])
+            with self._lock, without_collector(), self._bounded_memory():
+                found = self._recognise(list(map(self._tokenise, batch)))
                 sentences = list(map(_sentence, batch, found))
             yield from sentences
+
+    def _bounded_memory(self) -> AbstractContextManager[object]:
+        is_full = len(self._nlp.vocab) > self._most_words
+        return self._nlp.memory_zone() if is_full else nullcontext()
+
+    def _tokenise(self, line: str) -> Doc:
+        has_rules = isinstance(self._nlp.tokenizer, Tokenizer)
+        if not (has_rules and _OVERLONG_WORD.search(line)):
+            return self._nlp.make_doc(line)
+        overlong = (word.span() for word in _OVERLONG_WORD.finditer(line))
+        cuts = [cut for start, end in overlong for cut in range(start, end, _OVERLONG_PIECE)]
+        pieces = (line[start:end] for start, end in pairwise([0, *cuts, len(line)]))
+        tokens = [token for piece in pieces for token in self._nlp.make_doc(piece)]
+        words, spaces = [one.text for one in tokens], [bool(one.whitespace_) for one in tokens]
+        return Doc(self._nlp.vocab, words, spaces)
 
     def _recognise(self, docs: list[Doc]) -> list[list[Span]]:
         if self._is_standard and not self._network and sum(map(len, docs)) >= _TOKENS_WORTH_TORCH:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from neint.corpus.lines import StrPath, write_lines
+from neint.corpus.overwriting import check_outputs
 from neint.errors import UserError
 from neint.evaluation.causes import Miss
 from neint.evaluation.details import Details
@@ -23,9 +24,12 @@ class Report:
     """By test set and system, the names that it missed most."""
     seconds: Sequence[tuple[str, float]] = ()
     """What each step took."""
+    inputs: Sequence[Path] = ()
+    """The files that were scored, which `save` will not overwrite."""
 
     def save(self, path: StrPath) -> None:
         """Write a page, Markdown, CSV, LaTeX or JSON, as the file's suffix says."""
+        check_outputs([path], self.inputs)
         match check_suffix(path):
             case ".html":
                 from neint.report.page import html_report

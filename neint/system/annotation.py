@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from ne_translator.engine import Progress, no_progress
 from neint.corpus.annotations import json_line
 from neint.corpus.checks import check_language, survey
+from neint.corpus.tables import row_of
 from neint.hardware import DeviceChoice
 from neint.methods.factors import IOB, SourceFactors
 from neint.methods.inline import enclose
@@ -47,11 +48,12 @@ class Annotation(NamedTuple):
         return json_line(self.sentence)
 
     def conll(self) -> str:
-        return "".join(
-            f"{word}\t{'I' if index else 'B'}-{entity.type}\n" if entity else f"{word}\tO\n"
+        rows = (
+            (word, f"{'I' if index else 'B'}-{entity.type}" if entity else "O")
             for words, entity in self.stretches()
             for index, word in enumerate(words)
         )
+        return "".join(f"{row_of(row)}\n" for row in rows)
 
     def factors(self, classes: Literal["fine", "coarse"] = "fine") -> list[str]:
         """The tokens, their classes and their IOB tags: a line for each of Sockeye's files."""

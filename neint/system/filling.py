@@ -13,7 +13,7 @@ from neint.corpus.names import load_names
 from neint.engines import Compute
 from neint.methods.base import Fill, Knowledge, Request
 from neint.spotting.spotter import Spotter
-from neint.system.manifest import NameModelManifest
+from neint.system.manifest import NAME_FILES, NameModelManifest
 from neint.text.bare import bare, without_article, without_possessive
 from neint.text.languages import Pair
 
@@ -32,8 +32,7 @@ class NameFiles(NamedTuple):
 
     @classmethod
     def of_model(cls, folder: Path) -> "NameFiles":
-        files = "dictionary.tsv", "lexicon.tsv", "names.tsv", "guesses.tsv", "name-model"
-        return cls(*(folder / file for file in (*files, MEMORY)))
+        return cls(*(folder / file for file in NAME_FILES))
 
 
 def load_table(path: Path | None) -> NameTable:

@@ -18,6 +18,7 @@ from neint.engines.sizes import NAME_SIZES, SizeName, pick_size
 from neint.errors import UserError, unknown
 from neint.hardware import DeviceChoice, count_cores, pick_device
 from neint.progress import say
+from neint.ranges import MAX_BEAM, MAX_SEED, MAX_UPDATES, check_range
 from neint.system.filling import open_name_model
 from neint.system.manifest import NameModelManifest, check_unused
 from neint.text.labels import entity_type
@@ -50,6 +51,9 @@ def train_name_model(
     If it is interrupted, the same call goes on from the last checkpoint.
     """
     languages, out = Pair.parse(pair), Path(out)
+    check_range("seed", seed, MAX_SEED, least=0)
+    if updates is not None:
+        check_range("updates", updates, MAX_UPDATES)
     check_unused(out)
     check_ready(engine)
 
@@ -139,7 +143,8 @@ def translate_names(
 
     A name may be followed by a tab and its type.
     """
-    pair = NameModelManifest.load(Path(folder)).pair
+    check_range("nbest", nbest, MAX_BEAM)
+    pair = NameModelManifest.read(Path(folder)).pair
     entries = (
         read_names(dictionary, pair, encoding=encoding, is_dictionary=True) if dictionary else []
     )
@@ -162,7 +167,7 @@ def evaluate_name_model(
     progress: Progress = no_progress,
 ) -> metrics.Scores:
     """Score the model's ten best spellings of each source in a name list."""
-    gold = read_names(pairs, NameModelManifest.load(Path(folder)).pair, encoding=encoding)
+    gold = read_names(pairs, NameModelManifest.read(Path(folder)).pair, encoding=encoding)
     opened = open_name_model(Path(folder), Compute(pick_device(device), count_cores()))
     return score_name_model(opened, gold, progress)
 

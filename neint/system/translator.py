@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,7 +16,8 @@ from neint.errors import UserError
 from neint.hardware import DeviceChoice, count_cores, pick_device
 from neint.methods.base import Translation
 from neint.ner import load_tagger
-from neint.ner.names import choose_taggers, map_paths, parts_of, tags_any_text
+from neint.ner.names import choose_taggers, is_known, map_paths, serves, tags_any_text
+from neint.ranges import MAX_BEAM, check_range
 from neint.system.filling import NameFiles, load_fill, load_knowledge
 from neint.system.job import Job
 from neint.system.manifest import SystemManifest
@@ -85,6 +87,8 @@ class Translator:
         """Like `translate`, but each text comes with what became of its masked names."""
         if isinstance(lines, str):
             raise TypeError("Give a list of lines, not one string.")
+        beam = self._beam if beam is None else beam
+        check_range("beam", beam, MAX_BEAM)
         lines = list(lines)
         translations: list[Translation] = []
 
@@ -93,7 +97,6 @@ class Translator:
 
         while batch := lines[len(translations) : len(translations) + _LINES_AT_ONCE]:
             sentences = list(self._tagger.tag(batch) if self._tagger else map(Sentence, batch))
-            beam = beam or self._beam
             parts = self._job.decode(sentences, self._decoder, beam=beam, progress=advance)
             translations += self._job.restore(parts, len(batch), self._fill)
         return translations
@@ -105,9 +108,9 @@ def _tagger(stored: str, chosen: str | None, folder: Path, language: str) -> str
     own = map_paths(stored, str, within=folder.absolute())
     if not tags_any_text(own):
         raise UserError("This model was trained on annotations. Name a tagger with --ner.")
-    if any(part.startswith("spacy:") for part in parts_of(own)):  # some tokenisers unpickle
+    if not is_known(own) or not serves(own, language):  # a spaCy pipeline, for one, can unpickle
         raise UserError(
-            "This model has a spaCy pipeline of its own, and loading one can run code. "
-            f"If you trust it, add: --ner {own}"
+            f"{folder / SystemManifest.file} names a tagger that neint does not know, and loading "
+            f"one can run code. If you trust it, add: --ner {shlex.quote(own)}"
         )
     return own

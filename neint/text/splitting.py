@@ -8,8 +8,10 @@ import regex
 from neint.text.sentence import Sentence, Span
 
 _CLOSERS = r"""[\p{Pe}\p{Pf}"']*+"""
+# Without (*SKIP), a run of dots that no space follows would be read again from each of its dots.
 _SENTENCE_END = regex.compile(
-    rf"(?<!\b(?:\p{{Lu}}\p{{Ll}}?|\d\d?))[.!?]+{_CLOSERS}\s+(?!\p{{Ll}})|[。！？]+{_CLOSERS}\s*"
+    rf"(?<!\b(?:\p{{Lu}}\p{{Ll}}?|\d\d?))[.!?]++{_CLOSERS}(*SKIP)\s+(?!\p{{Ll}})"
+    rf"|[。！？]+{_CLOSERS}\s*"
 )
 _CLAUSE_ENDS = regex.compile(r"[;:]\s+|[；：]"), regex.compile(r",\s+|，")
 _WEAKER_BREAKS = regex.compile("、"), regex.compile(r"\s+"), regex.compile(r"\X")

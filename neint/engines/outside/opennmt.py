@@ -12,7 +12,7 @@ from zipfile import is_zipfile
 import numpy as np
 
 from ne_translator.engine import Sequences, Task, Validation
-from neint.corpus.lines import read_lines, write_lines
+from neint.corpus.lines import read_lines, store_lines
 from neint.engines.outside.base import LOG, OUTPUT, Options, Outputs, OutsideEngine, spelled
 from neint.engines.outside.toolkit import Toolkit
 from neint.engines.recipe import FACTOR_WIDTH
@@ -42,12 +42,12 @@ class OpenNMT(OutsideEngine):
         corpora = {}
         for name, (sources, targets) in (("train", task.train), ("valid", task.dev)):
             order = np.random.default_rng(self.seed).permutation(len(sources))
-            write_lines(work / f"{name}.source", np.array([*_with_factors(sources)], object)[order])
-            write_lines(work / f"{name}.target", np.array([*spelled(targets)], object)[order])
+            store_lines(work / f"{name}.source", np.array([*_with_factors(sources)], object)[order])
+            store_lines(work / f"{name}.target", np.array([*spelled(targets)], object)[order])
             corpora[name] = {"path_src": f"{name}.source", "path_tgt": f"{name}.target"}
-        write_lines(work / "vocabulary", map(str, range(task.vocabulary_size)))
+        store_lines(work / "vocabulary", map(str, range(task.vocabulary_size)))
         for stream, size in enumerate(factors.sizes):
-            write_lines(work / f"vocabulary_feat{stream}", map(str, range(size)))
+            store_lines(work / f"vocabulary_feat{stream}", map(str, range(size)))
 
         taken = FACTOR_WIDTH * len(factors.sizes) if factors.combine == "concat" else 0
         # It counts a pair's longer side, with a start and an end, where neint counts the target.
@@ -146,7 +146,7 @@ class OpenNMT(OutsideEngine):
     def prepare_decoding(
         self, sources: Sequences, shape: Shape, model: Path, work: Path, beam: int
     ) -> Options:
-        write_lines(work / "source", _with_factors(sources))
+        store_lines(work / "source", _with_factors(sources))
         return {
             "model": model / _MODEL,
             "src": "source",

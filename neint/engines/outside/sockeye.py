@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from ne_translator.engine import Sequences, Task, Validation
-from neint.corpus.lines import read_lines, write_lines
+from neint.corpus.lines import read_lines, store_lines
 from neint.engines.outside.base import LOG, OUTPUT, Options, Outputs, OutsideEngine, spelled
 from neint.engines.outside.toolkit import Toolkit
 from neint.engines.recipe import FACTOR_WIDTH
@@ -158,7 +158,7 @@ def _write_streams(sequences: Sequences, work: Path, name: str) -> list[str]:
     """A file for the ids and one for each factor. The names are relative, so a run can move."""
     names = [f"{name}.{stream}" for stream in range(sequences.tokens.shape[1])]
     for stream, file in enumerate(names):
-        write_lines(work / file, spelled(sequences, stream))
+        store_lines(work / file, spelled(sequences, stream))
     return names
 
 

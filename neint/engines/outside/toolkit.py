@@ -6,11 +6,8 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from filelock import FileLock
-
-from neint.cache import cache_folder
+from neint.cache import cache_folder, make_once
 from neint.errors import RunError, UserError
 
 _LAUNCHER = Path(__file__).with_name("launch.py")
@@ -59,17 +56,15 @@ class Toolkit:
 
     def install(self) -> None:
         self._check_python()
-        self.folder.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self.folder.with_name(f"{self.folder.name}.lock"))
-        with lock, TemporaryDirectory(dir=self.folder.parent) as scratch:
-            if self.is_installed:
-                return
-            target = Path(scratch, "packages")
-            pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--target", str(target)]
-            done = subprocess.run([*pip, *self.packages], capture_output=True, text=True)
-            if done.returncode:
-                raise RunError(f"pip could not install {self.title}:\n{_ending(done.stderr)}")
-            target.rename(self.folder)
+        make_once(self.folder, self._install_in)
+
+    def _install_in(self, scratch: Path) -> Path:
+        target = scratch / "packages"
+        pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--target", str(target)]
+        done = subprocess.run([*pip, *self.packages], capture_output=True, text=True)
+        if done.returncode:
+            raise RunError(f"pip could not install {self.title}:\n{_ending(done.stderr)}")
+        return target
 
     def run(
         self,

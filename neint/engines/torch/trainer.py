@@ -3,10 +3,11 @@
 import json
 import math
 import time
+import zlib
 from pathlib import Path
 
 import torch
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
@@ -125,12 +126,29 @@ class Trainer:
 
     def _save(self, checkpoint: Path) -> None:
         unfinished = checkpoint.with_suffix(".partial")
-        unfinished.write_bytes(save(self._state(), {"history": json.dumps(self.history)}))
+        state, history = self._state(), json.dumps(self.history)
+        unfinished.write_bytes(save(state, {"history": history, "crc": _crc(state, history)}))
         unfinished.replace(checkpoint)
 
     def _load(self, checkpoint: Path) -> None:
-        with safe_open(checkpoint, "pt") as stored:
-            self.history = [Validation(*row) for row in json.loads(stored.metadata()["history"])]
-            for name, tensor in self._state().items():
-                tensor.copy_(stored.get_tensor(name))
+        try:
+            with safe_open(checkpoint, "pt") as stored:
+                history, crc = stored.metadata()["history"], stored.metadata()["crc"]
+                state = {name: stored.get_tensor(name) for name in self._state()}
+            is_whole = crc == _crc(state, history)
+        except (SafetensorError, KeyError, TypeError):
+            is_whole = False
+        if not is_whole:
+            warn(f"{checkpoint} is damaged. This training starts again.")
+            return
+        self.history = [Validation(*row) for row in json.loads(history)]
+        for name, tensor in self._state().items():
+            tensor.copy_(state[name])
         self._optimizer.publish()
+
+
+def _crc(state: dict[str, Tensor], history: str) -> str:
+    crc = zlib.crc32(history.encode())
+    for tensor in state.values():
+        crc = zlib.crc32(tensor.detach().cpu().reshape(-1).view(torch.uint8).numpy().data, crc)
+    return str(crc)

@@ -21,7 +21,7 @@ from neint.system.name_model import fit_name_model, score_name_model, usable_nam
 from neint.text.languages import Pair
 
 
-@step(version=1, accelerated=True)
+@step(accelerated=True)
 def train_alone(
     work: Work,
     *,
@@ -43,7 +43,7 @@ def train_alone(
     )
 
 
-@step(version=1, accelerated=True)
+@step(accelerated=True)
 def score_alone(work: Work, *, trained: Output, test: Output, types: Sequence[str]) -> None:
     gold = usable_names(load_names(test / NAMES), types, 1, "The test list")
     scores = score_name_model(
@@ -54,7 +54,7 @@ def score_alone(work: Work, *, trained: Output, test: Output, types: Sequence[st
     )
 
 
-@step(version=1)
+@step()
 def report_alone(
     work: Work, *, scored: Mapping[str, Output], pair: Pair, run: dict[str, Any]
 ) -> None:

@@ -11,8 +11,9 @@ from aligner.entities import EntityPair
 from ne_translator import model
 from ne_translator.names import lookup_key
 from ne_translator.units import Units as NameUnits
-from neint.corpus.lines import stored_lines, write_lines
+from neint.corpus.lines import store_lines, stored_lines
 from neint.corpus.names import load_names, save_names
+from neint.engines import EngineChoice
 from neint.engines.sizes import SizeName
 from neint.evaluation.entities import Strictly, composed, names_of
 from neint.evaluation.testset import Counterpart
@@ -45,7 +46,7 @@ OracleNames = list[dict[str, tuple[str, str]]]
 """For each test line, each source name's translation in the reference, and its type."""
 
 
-@step(version=1)
+@step()
 def link(work: Work, *, parts: Sequence[Bitext], pairing: Pairing, aligner: Aligner) -> None:
     sides = (
         chain.from_iterable(text.sentences() for text in side) for side in zip(*parts, strict=True)
@@ -54,13 +55,13 @@ def link(work: Work, *, parts: Sequence[Bitext], pairing: Pairing, aligner: Alig
     links.save(work.folder / "links.npz")
 
 
-@step(version=1)
+@step()
 def take_links(work: Work, *, links: Text, text: Bitext, tokenised: Bitext) -> None:
     found = import_links("The links", links.lines(), text.lines(), tokenised.lines(), Words())
     found.save(work.folder / "links.npz")
 
 
-@step(version=1)
+@step()
 def pair_names(work: Work, *, part: Bitext, links: Output, first: int, pairing: Pairing) -> None:
     """Pair the entities of a part whose links start at index `first`."""
     all_links = Links.load(links / "links.npz")
@@ -78,10 +79,10 @@ def pair_names(work: Work, *, part: Bitext, links: Output, first: int, pairing: 
             [p for p, name in zip(one.pairs, one.names(), strict=True) if name[:3] in known]
             for one in paired()
         )
-    write_lines(work.folder / "pairs.jsonl", map(json.dumps, kept))
+    store_lines(work.folder / "pairs.jsonl", map(json.dumps, kept))
 
 
-@step(version=1)
+@step()
 def make_lexicon(work: Work, *, part: Bitext, pairs: Output, pairing: Pairing) -> None:
     paired = zip(part.sentences(), load_entity_pairs(pairs), strict=True)
     lexicon = gather_lexicon((PairedSentences(*both, found) for both, found in paired), pairing)
@@ -89,7 +90,7 @@ def make_lexicon(work: Work, *, part: Bitext, pairs: Output, pairing: Pairing) -
     save_names(work.folder / GUESSES, lexicon.guesses)
 
 
-@step(version=1)
+@step()
 def make_memory(
     work: Work, *, part: Bitext, links: Output, names: Output | None, pair: Pair
 ) -> None:
@@ -107,7 +108,7 @@ def load_entity_pairs(output: Output) -> Iterator[list[EntityPair]]:
     return (list(map(EntityPair._make, json.loads(line))) for line in lines)
 
 
-@step(version=1, accelerated=True)
+@step(accelerated=True)
 def train_names(
     work: Work,
     *,
@@ -117,7 +118,7 @@ def train_names(
     plain: bool,
     size: SizeName,
     training: Mapping[str, Any],
-    engine: str,
+    engine: EngineChoice,
     seed: int,
 ) -> None:
     """Train the name model. With too few names there is none, and unknown names are copied."""
@@ -126,7 +127,7 @@ def train_names(
     names = [n for n in distinct if model.is_learnable(n) and pair.needs_spelling(n.source)]
     if len({name.source for name in names}) >= model.MIN_NAMES:
         manifest = NameModelManifest(
-            pair=pair, setup=name_setup(names, size, training, engine, seed)
+            pair=pair, setup=name_setup(names, size, training, engine.engine, seed)
         )
         folder = work.folder / NAME_MODEL
         fit_name_model(
@@ -140,7 +141,7 @@ def train_names(
         )
 
 
-@step(version=1)
+@step()
 def align_test(work: Work, *, train: Bitext, test: Bitext, aligner: Aligner) -> None:
     """Tie the test set's source entities and reference entities together. Types need not agree."""
     stride = -(-train.source.length // _PAIRS_FOR_ORACLE)
@@ -162,7 +163,7 @@ def load_counterparts(output: Output) -> list[dict[str, Counterpart]]:
     return [{name: Counterpart(*found) for name, found in line.items()} for line in lines]
 
 
-@step(version=1)
+@step()
 def list_oracle(work: Work, *, names: Output, test: Bitext, language: str) -> None:
     """Take translations from the user's list. Of several, take the one that the reference has."""
     table, strictly = load_table(names / NAMES), Strictly(language)

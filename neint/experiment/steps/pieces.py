@@ -48,14 +48,14 @@ class Part(NamedTuple):
         return compress(pairs, np.load(self.selection / "kept.npy"))
 
 
-@step(version=1)
+@step()
 def learn_subwords(work: Work, *, train: Bitext, size: int) -> None:
     stride = -(-train.source.length // _PAIRS_FOR_SUBWORDS)
     lines = chain.from_iterable(islice(train.lines(), 0, None, stride))
     Subwords.learn(lines, size).save(work.folder)
 
 
-@step(version=1)
+@step()
 def select(work: Work, *, text: Bitext, subwords: Output, max_pieces: int) -> None:
     """Decide, once for all systems, which pairs are left out as blank or too long."""
     encode = Subwords.load(subwords.path).encode
@@ -82,7 +82,7 @@ def load_selection(output: Output) -> Selection:
     return Selection(**json.loads((output / "selection.json").read_bytes()))
 
 
-@step(version=2)
+@step()
 def encode(
     work: Work,
     *,

@@ -89,7 +89,7 @@ def _output(text: Text, *, has_traces: bool = False) -> testset.Output:
     return testset.Output(list(text.sentences()), bool(text.shards), traces)
 
 
-@step(version=3)
+@step()
 def score(work: Work, *, test: Test, entries: Sequence[Entry], copied_source: Text) -> None:
     from neint.evaluation.scorer import Scorer
 
@@ -117,7 +117,7 @@ def score(work: Work, *, test: Test, entries: Sequence[Entry], copied_source: Te
         save_names(work.folder / f"missed.{name}.tsv", [_MISSED_HEADER, *rows])
 
 
-@step(version=2)
+@step()
 def report(
     work: Work,
     *,
@@ -126,8 +126,12 @@ def report(
     generated: bool,
     run: dict[str, Any],
     timed: Content,
+    look: str,
 ) -> None:
-    """`timed` holds the folders of all the steps. Those that are here give their times."""
+    """`timed` holds the outputs of all the steps. Those that are here give their times.
+
+    `look` is a digest of the page's templates, which only the step's key needs.
+    """
     results, *others = (Results.load(output / RESULTS) for output in scored)
     for other in others:
         results.systems += other.systems
@@ -140,9 +144,7 @@ def report(
         details.append(Details.load(shutil.copyfile(output / file, work.folder / file)))
         for system, counted in json.loads((output / "missed.json").read_bytes()).items():
             missed[test.name, system] = [(Miss(*miss), count) for miss, count in counted]
-    records = [
-        json.loads((path / "step.json").read_bytes()) for path in timed.value if path.exists()
-    ]
-    whole = Report(results, details, missed, [(one["step"], one["seconds"]) for one in records])
+    records = [output.record() for output in timed.value if output.finished]
+    whole = Report(results, details, missed, [(one.step, one.seconds) for one in records])
     for file in REPORTS:
         whole.save(work.folder / file)

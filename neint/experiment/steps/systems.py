@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ne_translator.engine import Hypothesis, Validation
 from ne_translator.names import lookup_key
 from ne_translator.translator import Candidate
-from neint.corpus.lines import stored_lines, write_lines
+from neint.corpus.lines import store_lines, stored_lines
 from neint.engines import Setup
 from neint.evaluation.results import Training
 from neint.experiment.graph import Output, Work, step
@@ -82,7 +82,7 @@ class Filling(NamedTuple):
         )
 
 
-@step(version=1, accelerated=True)
+@step(accelerated=True)
 def train(work: Work, *, encoded: Output, method: MethodChoice, setup: Setup) -> None:
     engine = setup.start(work.compute)
     save_training(
@@ -99,16 +99,16 @@ def save_training(work: Work, history: Sequence[Validation]) -> None:
     (work.folder / _TRAINING).write_text(record.model_dump_json())
 
 
-@step(version=3, accelerated=True)
+@step(accelerated=True)
 def decode(work: Work, *, system: System, model: Output, source: Text) -> None:
     decoder = system.setup.start(work.compute).load(model / "engine")
     job, lines = system.job(system.knowledge()), list(source.sentences())
     parts = job.decode(lines, decoder, beam=system.beam, progress=work.progress)
-    write_lines(work.folder / "nbest.jsonl", map(json.dumps, parts))
+    store_lines(work.folder / "nbest.jsonl", map(json.dumps, parts))
     shutil.copyfile(model / _TRAINING, work.folder / _TRAINING)
 
 
-@step(version=1)
+@step()
 def restore(
     work: Work,
     *,
@@ -130,8 +130,8 @@ def restore(
         for line, (text, spans, _), nbest in map(json.loads, stored_lines(decoded / "nbest.jsonl"))
     ]
     translations = system.job(knowledge).restore(parts, source.length, fill)
-    write_lines(work.folder / LINES, (translation.text for translation in translations))
-    write_lines(work.folder / "traces.jsonl", map(json.dumps, translations))
+    store_lines(work.folder / LINES, (translation.text for translation in translations))
+    store_lines(work.folder / "traces.jsonl", map(json.dumps, translations))
     shutil.copyfile(decoded / _TRAINING, work.folder / _TRAINING)
 
 
@@ -159,7 +159,7 @@ def load_training(restored: Output) -> Training:
     return Training.model_validate_json((restored / _TRAINING).read_bytes())
 
 
-@step(version=1)
+@step()
 def package(work: Work, *, system: System, model: Output, filling: Filling) -> None:
     """Gather all that a system needs into a folder that can be moved anywhere."""
     folder = work.folder / "model"

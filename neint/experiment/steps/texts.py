@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from neint.corpus.checks import survey
-from neint.corpus.lines import stored_lines, write_lines
+from neint.corpus.lines import store_lines, stored_lines
 from neint.corpus.names import save_names
 from neint.errors import UserError
 from neint.experiment.graph import Content, Output, Work, step
@@ -62,29 +62,29 @@ class Bitext(NamedTuple):
         return zip(self.source.sentences(), self.target.sentences(), strict=True)
 
 
-@step(version=1)
+@step(only_copies=True)
 def read_text(work: Work, *, file: Content, language: str) -> None:
     """Copy a user's file into the run as clean UTF-8, so that the run needs it no more."""
-    write_lines(work.folder / LINES, file.value.lines())
+    store_lines(work.folder / LINES, file.value.lines())
     if survey(file.value, stored_lines(work.folder / LINES)).digest != file.digest:
         raise UserError(f"{file.value} changed while it was read. It has to be a file, not a pipe.")
 
 
-@step(version=1)
+@step(only_copies=True)
 def store_tagger(work: Work, *, tagger: Content) -> None:
     """A tagger's folder, or the lines of annotations."""
     if isinstance(tagger.value, Path):
         shutil.copytree(tagger.value, work.folder / TAGGER, dirs_exist_ok=True)
     else:
-        write_lines(work.folder / TAGGER, tagger.value)
+        store_lines(work.folder / TAGGER, tagger.value)
 
 
-@step(version=1)
+@step(only_copies=True)
 def store_names(work: Work, *, names: Content) -> None:
     save_names(work.folder / NAMES, names.value)
 
 
-@step(version=1)
+@step()
 def gather(
     work: Work, *, texts: Sequence[Text], last: int, shares: Sequence[int], share: int
 ) -> None:
@@ -97,18 +97,19 @@ def gather(
     owner = {line: to for to, size in enumerate(shares, 1) for line in islice(drawn, size)}
     joined = chain.from_iterable(text.lines() for text in texts)
     lines = enumerate(islice(joined, sum(text.length for text in texts) - last, None))
-    write_lines(work.folder / LINES, (line for at, line in lines if owner.get(at, 0) == share))
+    store_lines(work.folder / LINES, (line for at, line in lines if owner.get(at, 0) == share))
 
 
-@step(version=1, accelerated=lambda arguments: wants_gpu(arguments["tagger"].value))
+@step(accelerated=lambda arguments: wants_gpu(arguments["tagger"].value))
 def tag(
-    work: Work, *, text: Text, start: int, stop: int, tagger: TaggerName, tagger_version: str
+    work: Work, *, text: Text, start: int, stop: int, tagger: TaggerName, pipelines: str
 ) -> None:
+    """`pipelines` is the release of spaCy's pipelines, which only the step's key needs."""
     loaded = load_tagger(tagger.value, device=work.compute.device)
     _save_spans(work, loaded.tag(islice(text.lines(), start, stop)), stop - start)
 
 
-@step(version=1)
+@step()
 def corrupt(work: Work, *, text: Text, noise: Noise) -> None:
     _save_spans(work, noise.corrupt(text.sentences()), text.length)
 
@@ -119,4 +120,4 @@ def _save_spans(work: Work, sentences: Iterable[Sentence], total: int) -> None:
             work.progress(done, total)
             yield json.dumps([*sentence.entities, *sentence.others], separators=(",", ":"))
 
-    write_lines(work.folder / "spans.jsonl", lines())
+    store_lines(work.folder / "spans.jsonl", lines())

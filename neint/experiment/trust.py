@@ -1,0 +1,85 @@
+"""A run's `config.yaml` may come from anyone. What goes beyond the harmless needs the user's word.
+
+The harmless is known taggers, this machine's workers, and the run's own files. The user's word is
+kept in their cache, as a digest of the very thing that they gave it for.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from neint.cache import cache_folder
+from neint.errors import UserError
+from neint.experiment.config import Config
+from neint.experiment.config_files import data_files
+from neint.ner.names import choose_taggers, is_known, parts_of, paths_in
+from neint.parts import list_parts
+
+
+class _Risk(NamedTuple):
+    setting: str
+    description: str
+    content: str
+    """What the user's word is for."""
+
+    @property
+    def record(self) -> Path:
+        return cache_folder() / "trusted" / sha256(self.content.encode()).hexdigest()
+
+
+def check_trusted(stored: Config, run: Path, overrides: Mapping[str, Any]) -> None:
+    """Refuse a run's own settings that the user has neither made, replaced nor trusted before."""
+    replaced = {key for key, value in overrides.items() if value is not None}
+    risks = [risk for risk in _risks_of_files(stored, run) if risk.setting not in replaced]
+    if (overrides.get("executor") or stored.executor) == "dask":
+        risks += _risks_of_cluster(stored)  # overrides only add to these
+    if unknown := [risk for risk in risks if not risk.record.exists()]:
+        shown = "".join(f"\n  {risk.setting}: {risk.description}" for risk in unknown)
+        raise UserError(
+            f"You did not make {run} on this machine, and it asks for what could run code or read "
+            f"your files:{shown}\nIf you trust whoever made it, add --trust."
+        )
+
+
+def remember_run(config: Config, run: Path) -> None:
+    """Note the user's word for settings that they are running."""
+    _remember(_risks_of_files(config, run))
+    if config.executor == "dask":
+        remember_cluster(config)
+
+
+def remember_cluster(config: Config) -> None:
+    _remember(_risks_of_cluster(config))
+
+
+def _remember(risks: Iterator[_Risk]) -> None:
+    for risk in risks:
+        with suppress(OSError):  # with no cache to write in, the user is asked again
+            risk.record.parent.mkdir(parents=True, exist_ok=True)
+            risk.record.touch()
+
+
+def _risks_of_cluster(config: Config) -> Iterator[_Risk]:
+    if settings := config.dask.model_dump(mode="json", exclude_none=True):
+        text = json.dumps(settings, sort_keys=True)
+        yield _Risk("dask", text, text)
+
+
+def _risks_of_files(config: Config, run: Path) -> Iterator[_Risk]:
+    def is_own(path: Path) -> bool:
+        return path.resolve().is_relative_to(run.resolve())
+
+    for setting, path in data_files(config):
+        if not is_own(path):
+            yield _Risk(setting, f"reads {str(path)!r}, which is outside the run", str(path))
+    for setting in ("ner", "second_ner"):
+        taggers = choose_taggers(getattr(config, setting), config.languages(), fill=False)
+        for part in dict.fromkeys(part for one in taggers.values() for part in parts_of(one)):
+            paths = paths_in(part)
+            if is_known(part) or (part.startswith("file:") and all(map(is_own, paths))):
+                continue
+            folders = [list_parts(path) for path in paths if path.is_dir() and is_own(path)]
+            yield _Risk(setting, f"loads {part!r}", repr(folders or part))

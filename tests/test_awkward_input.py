@@ -12,6 +12,8 @@ import pytest
 
 import neint
 from neint.corpus.lines import read_lines, write_lines
+from neint.system.manifest import SystemManifest
+from neint.text.languages import Pair
 
 CLI = Path(__file__).parents[1] / "cli.py"
 COMPARE = "compare --pair zh-en --out {run} --until read --size tiny"
@@ -150,8 +152,9 @@ def test_a_reference_in_another_language_of_the_same_script_is_warned_of(clean, 
 
 def test_translating_the_target_language_is_warned_of(clean, tmp_path, cli):
     model = shutil.copytree(clean["models"] / "baseline", tmp_path / "model")
-    manifest = json.loads((model / "system.json").read_bytes())
-    (model / "system.json").write_text(json.dumps(manifest | {"pair": ["de", "en"]}))
+    manifest = SystemManifest.load(model)
+    manifest.pair = Pair("de", "en")
+    manifest.save(model)
     assert "reads as English, not German" in cli("translate", model, clean["en"]).stderr
 
 

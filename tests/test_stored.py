@@ -1,5 +1,6 @@
 """What earlier releases stored still opens. The models were trained on the demo corpus."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -44,7 +45,23 @@ def test_translating_leaves_the_callers_torch_its_threads(stored):
     assert torch.get_num_threads() == before
 
 
-def test_stored_results_keep_their_scores(stored):
-    systems = {row.name: row for row in results.Results.load(stored / "results.json").systems}
-    assert systems["hybrid"].ne_match["all"] > systems["baseline"].ne_match["all"]
-    assert systems["hybrid-oracle"].bound
+def test_stored_results_keep_every_number(stored):
+    written = json.loads((stored / "results.json").read_bytes())
+    opened = results.Results.load(stored / "results.json").model_dump(mode="json")
+    assert len(numbers := dict(_numbers(written["systems"]))) > 100
+    assert numbers.items() <= dict(_numbers(opened["systems"])).items()
+
+
+def _numbers(value, place=()):
+    """Each number in some JSON, after the keys that lead to it."""
+    if isinstance(value, int | float):
+        yield place, value
+    elif isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _numbers(inner, (*place, key))
+
+
+def test_a_stored_name_model_spells_as_it_did(stored):
+    rows = [line.split("\t") for line in read_lines(stored / "spelled.tsv")]
+    found = neint.translate_names(stored / "hybrid/name-model", [name for name, _ in rows])
+    assert [candidates[0].text for candidates in found] == [spelling for _, spelling in rows]

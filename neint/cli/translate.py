@@ -1,7 +1,7 @@
 import gc
-import os
+import sys
 from collections.abc import Callable
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -31,7 +31,7 @@ def translate(
 
     Lines from a pipe are answered as they come.
     """
-    from ne_translator.engine import no_progress
+    from ne_translator.engine import Progress, no_progress
     from neint.collector import without_collector
     from neint.corpus.incoming import read_source
     from neint.corpus.lines import as_json_line, line_writer
@@ -50,17 +50,17 @@ def translate(
 
     with ExitStack() as stack:
         write = stack.enter_context(line_writer(output))
-        write_traces = stack.enter_context(line_writer(explain or os.devnull))
+        write_traces = stack.enter_context(line_writer(explain)) if explain else None
         # A bar would garble the lines that are printed while it is drawn.
-        is_shown = source.lines and not (output == "-" and click.get_text_stream("stdout").isatty())
-        show = stack.enter_context(bar("translate") if is_shown else nullcontext(no_progress))
+        is_shown = source.lines and not (output == "-" and sys.stdout.isatty())
+        show: Progress = stack.enter_context(bar("translate")) if is_shown else no_progress
         stack.enter_context(ended_by_ctrl_c())
         done = 0
         for lines in source.batches:
             progress = partial(_advance, show, done, source.lines)
             translations = translator.explain(lines, beam=beam, progress=progress)
             write(translation.text for translation in translations)
-            if explain:
+            if write_traces:
                 write_traces(map(as_json_line, map(_trace, lines, translations)))
             done += len(lines)
 

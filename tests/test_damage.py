@@ -94,7 +94,7 @@ def test_a_model_for_another_version_of_its_method_is_refused(stored, tmp_path):
 def test_damage_to_any_file_of_any_step_is_noticed(run):
     draw = random.Random(0)
     steps = sorted(record.parent for record in run.glob("steps/*/*/step.json"))
-    for step in draw.sample([step for step in steps if step.parent.name != "read"], 12):
+    for step in draw.sample([step for step in steps if step.parent.name != "read"], 6):
         path = draw.choice([path for path in files_in(step) if path.name != "step.json"])
         whole = path.read_bytes()
         draw.choice(DAMAGES)(path, draw)

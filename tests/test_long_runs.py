@@ -21,7 +21,7 @@ COMMANDS = [
     "annotate a.zh --lang zh --format conll",
     "annotate a.en --lang en --format inline",
     "stats a.en --lang en",
-    "align a.zh a.en --lexicon out.tsv",
+    "align a.zh a.en --pair zh-en --lexicon out.tsv",
     "evaluate a.en --pair zh-en --source a.zh --reference a.en --report out.html",
     "ne-translator translate {stored}/hybrid/name-model a.zh",
 ]

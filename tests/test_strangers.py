@@ -43,7 +43,7 @@ def test_the_user_can_name_the_tagger_instead(tmp_path):
 @pytest.mark.parametrize(
     ("settings", "shown"),
     [
-        ({"ner": "spacy:pipe"}, "pipe"),
+        ({"ner": "hf:someone/model"}, "someone/model"),
         ({"dictionary": "/elsewhere/private.csv"}, "private.csv"),
         ({"executor": "dask", "dask": {"slurm": {"job_script_prologue": ["echo hi"]}}}, "echo hi"),
         ({"executor": "dask", "dask": {"scheduler": "tcp://elsewhere.invalid:1"}}, "elsewhere"),

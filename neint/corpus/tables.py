@@ -162,5 +162,5 @@ def quoted(cell: str) -> str:
 
 
 def row_of(cells: Iterable[str]) -> str:
-    """Tab-separated words or text. A sign alone is no formula, and stays as it is."""
-    return "\t".join(guarded(cell) if len(cell) > 1 else cell for cell in cells)
+    """Tab-separated words or text. A hyphen or the like alone is no formula, and stays."""
+    return "\t".join(cell if cell in ("+", "-", "@") else guarded(cell) for cell in cells)

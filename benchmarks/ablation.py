@@ -16,9 +16,9 @@ from ne_translator import ranking
 from ne_translator.memory import Entry
 from ne_translator.ranking import RankingTranslator, by_rule
 from ne_translator.translator import Candidate
-from neint.corpus.lines import read_lines, write_lines
+from neint.files.lines import read_lines, write_lines
 from neint.methods import hybrid
-from neint.spotting.spotter import Spotter
+from neint.names.spotting.spotter import Spotter
 
 
 def whole_names(self: RankingTranslator, name: str, type: str | None) -> Sequence[Any]:

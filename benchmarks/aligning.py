@@ -10,8 +10,8 @@ from aligner.corpus import Corpus
 from aligner.model import align
 from aligner.pharaoh import agreement
 from aligner.program import align_with_program
-from neint.corpus.lines import read_lines
-from neint.corpus.links import read_gold
+from neint.files.lines import read_lines
+from neint.files.links import read_gold
 
 
 def cpu_seconds() -> float:

@@ -22,10 +22,10 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import neint
-from neint.corpus.lines import load_lines, read_lines, write_lines
-from neint.corpus.names import read_names, save_names
-from neint.system.manifest import SystemManifest
-from neint.text.languages import Pair
+from neint.files.lines import load_lines, read_lines, write_lines
+from neint.files.name_lists import read_names, save_names
+from neint.languages import Pair
+from neint.translation.manifest import SystemManifest
 
 LINES = {"small": 1, "medium": 2000, "large": 20_000}
 SENTENCES_A_LONG_LINE, LONG_LINES = 100, 20

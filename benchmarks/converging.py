@@ -17,9 +17,9 @@ import sacrebleu
 from training import load_task
 
 from ne_translator.engine import Sequences
-from neint.corpus.lines import read_lines
 from neint.engines import Compute, Setup
 from neint.engines.sizes import SENTENCE_SIZES
+from neint.files.lines import read_lines
 
 BEAM = 5
 SHARES_OF_THE_UPDATES = 0.1, 0.15, 0.2, 0.3, 0.5, 1

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import psutil
 
-from neint.corpus.lines import read_lines, write_lines
+from neint.files.lines import read_lines, write_lines
 
 STAGES = ("read", "tag", "subwords", "align", "encode")
 

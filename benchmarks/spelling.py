@@ -13,9 +13,9 @@ from tempfile import TemporaryDirectory
 from typing import cast
 
 import neint
-from neint.corpus.lines import StrPath
 from neint.engines.sizes import SizeName
-from neint.hardware import DeviceChoice
+from neint.files.lines import StrPath
+from neint.runtime.hardware import DeviceChoice
 
 
 def measure(

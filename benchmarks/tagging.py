@@ -11,10 +11,10 @@ from typing import TypeVar
 import spacy
 import torch
 
-from neint.corpus.lines import read_lines
-from neint.hardware import describe
+from neint.files.lines import read_lines
 from neint.ner.pipelines import find_pipeline
 from neint.ner.spacy import SpacyTagger
+from neint.runtime.hardware import describe
 from neint.text.labels import entity_type
 
 SPACYS_BATCHES = 32, 256, 1000

@@ -18,11 +18,11 @@ from unittest.mock import patch
 import torch
 
 from ne_translator.engine import Pairs, Task
-from neint.corpus.lines import StrPath, read_lines
 from neint.engines import Compute, Setup, list_engines, runs_on_gpu
 from neint.engines.recipe import Recipe
 from neint.engines.sizes import SENTENCE_SIZES, SUBWORDS, SizeName
-from neint.hardware import count_cores, describe, pick_device
+from neint.files.lines import StrPath, read_lines
+from neint.runtime.hardware import count_cores, describe, pick_device
 from neint.text.subwords import Subwords
 
 PAIRS = 50_000

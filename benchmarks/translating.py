@@ -18,12 +18,12 @@ import sacrebleu
 import torch
 
 from ne_translator.engine import EOS, Sequences
-from neint.corpus.lines import read_lines
 from neint.engines import Compute
 from neint.engines.outside.sockeye import Sockeye
 from neint.engines.shape import Shape
 from neint.engines.torch import TorchEngine, load_model
-from neint.hardware import count_cores, describe
+from neint.files.lines import read_lines
+from neint.runtime.hardware import count_cores, describe
 from neint.text.subwords import Subwords
 
 BEAM = 5

@@ -6,19 +6,19 @@ The public functions load on first use, so that importing neint is instant.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from neint.errors import RunError, UserError
+from neint.runtime.errors import RunError, UserError
 
 if TYPE_CHECKING:
     from neint.engines import install_engine, list_engines
     from neint.evaluation.taggers import corpus_statistics, evaluate_taggers
-    from neint.experiment.alignment import align
-    from neint.experiment.evaluation import evaluate
-    from neint.experiment.review import review
     from neint.experiment.run import bounds, compare, resume
-    from neint.system.annotation import annotate
-    from neint.system.export import export
-    from neint.system.name_model import evaluate_name_model, train_name_model, translate_names
-    from neint.system.translator import Translator
+    from neint.names.alignment import align
+    from neint.report.evaluating import evaluate
+    from neint.translation.annotation import annotate
+    from neint.translation.export import export
+    from neint.translation.name_model import evaluate_name_model, train_name_model, translate_names
+    from neint.translation.translator import Translator
+    from neint.web.review import review
 
 __all__ = [
     "RunError",
@@ -43,15 +43,15 @@ __all__ = [
 
 _HOMES = {
     "engines": ["install_engine", "list_engines"],
-    "experiment.alignment": ["align"],
+    "names.alignment": ["align"],
     "evaluation.taggers": ["corpus_statistics", "evaluate_taggers"],
-    "experiment.evaluation": ["evaluate"],
-    "experiment.review": ["review"],
+    "report.evaluating": ["evaluate"],
+    "web.review": ["review"],
     "experiment.run": ["bounds", "compare", "resume"],
-    "system.annotation": ["annotate"],
-    "system.export": ["export"],
-    "system.name_model": ["evaluate_name_model", "train_name_model", "translate_names"],
-    "system.translator": ["Translator"],
+    "translation.annotation": ["annotate"],
+    "translation.export": ["export"],
+    "translation.name_model": ["evaluate_name_model", "train_name_model", "translate_names"],
+    "translation.translator": ["Translator"],
 }
 
 

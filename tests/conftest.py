@@ -6,9 +6,9 @@ from click.testing import CliRunner
 
 import neint
 from neint.cli import main
-from neint.corpus.demo import write_demo
-from neint.corpus.lines import read_lines
-from neint.text.languages import Pair
+from neint.experiment.demo import write_demo
+from neint.files.lines import read_lines
+from neint.languages import Pair
 from neint.text.subwords import Subwords
 
 # The demo's code path, at a size that trains in seconds.

@@ -2,9 +2,9 @@
 
 from ne_translator.memory import Memory
 from ne_translator.names import NameTable
+from neint.languages import Pair
 from neint.methods.base import Knowledge
-from neint.spotting.spotter import Spotter
-from neint.text.languages import Pair
+from neint.names.spotting.spotter import Spotter
 from neint.text.sentence import Sentence, Span
 
 

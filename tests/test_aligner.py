@@ -8,8 +8,8 @@ from aligner.entities import EntityPair, WordSpan, pair_entities
 from aligner.lexicon import LexiconEntry, NamePair, is_sure, likely_pairs
 from aligner.model import align, align_one_way
 from aligner.symmetrise import grow_diag_final_and
-from neint.corpus.lines import read_lines, write_lines
-from neint.corpus.names import load_names
+from neint.files.lines import read_lines, write_lines
+from neint.files.name_lists import load_names
 
 
 def share_equal(ours, path):

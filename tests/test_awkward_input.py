@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 import neint
-from neint.corpus.lines import read_lines, write_lines
-from neint.system.manifest import SystemManifest
-from neint.text.languages import Pair
+from neint.files.lines import read_lines, write_lines
+from neint.languages import Pair
+from neint.translation.manifest import SystemManifest
 
 CLI = Path(__file__).parents[1] / "cli.py"
 COMPARE = "compare --pair zh-en --out {run} --until read --size tiny"

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from neint.corpus.bitext import sides
-from neint.corpus.lines import write_lines
-from neint.errors import UserError
 from neint.experiment.config_files import load_config, presets
-from neint.text.languages import Pair
+from neint.files.bitext import sides
+from neint.files.lines import write_lines
+from neint.languages import Pair
+from neint.runtime.errors import UserError
 
 EN_DE = Pair("en", "de")
 PAIRS = [('"Hi," she said.', "„Hallo“, sagte sie."), ("A & B", "A & B")]

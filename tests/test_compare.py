@@ -6,9 +6,9 @@ import pytest
 import yaml
 
 import neint
-from neint.corpus.lines import read_lines, write_lines
-from neint.corpus.names import load_names, save_names
-from neint.errors import UserError
+from neint.files.lines import read_lines, write_lines
+from neint.files.name_lists import load_names, save_names
+from neint.runtime.errors import UserError
 
 SYSTEMS = ["baseline", "factors", "inline", "tagreplace", "hybrid"]
 BOUNDS = ["tagreplace-unk", "tagreplace-oracle", "hybrid-unk", "hybrid-oracle"]

@@ -7,13 +7,13 @@ import pytest
 from openpyxl import Workbook
 
 from ne_translator.names import Name
-from neint.corpus.checks import check_parallel, survey
-from neint.corpus.demo import write_demo
-from neint.corpus.limits import MAX_LINE
-from neint.corpus.lines import read_lines, stored_lines, write_lines
-from neint.corpus.names import load_names, read_names, save_names
-from neint.errors import UserError
-from neint.text.languages import Pair
+from neint.experiment.demo import write_demo
+from neint.files.checks import check_parallel, survey
+from neint.files.limits import MAX_LINE
+from neint.files.lines import read_lines, stored_lines, write_lines
+from neint.files.name_lists import load_names, read_names, save_names
+from neint.languages import Pair
+from neint.runtime.errors import UserError
 
 ZH_EN = Pair("zh", "en")
 LINES = ["好，走吧？", "", "a\rb\u2028c\x85d\x0ce"]

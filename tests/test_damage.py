@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import neint
-from neint.errors import UserError
+from neint.runtime.errors import UserError
 
 STORED = Path(__file__).parent / "stored"
 MODELS = sorted(path.parent for path in STORED.glob("*/*/system.json"))

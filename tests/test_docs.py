@@ -10,8 +10,8 @@ import click
 import pytest
 
 from neint.cli import main
-from neint.corpus.lines import read_lines, write_lines
-from neint.corpus.names import load_names, save_names
+from neint.files.lines import read_lines, write_lines
+from neint.files.name_lists import load_names, save_names
 
 ROOT = Path(__file__).parents[1]
 TUTORIAL = ROOT / "docs/tutorial.md"

@@ -9,10 +9,10 @@ from tasks import accuracy, factor_task, recipe
 
 import neint
 from ne_translator.engine import Sequences
-from neint.corpus.lines import read_lines
 from neint.engines import ENGINES, toolkit_of
 from neint.engines.shape import Shape
-from neint.errors import RunError, UserError
+from neint.files.lines import read_lines
+from neint.runtime.errors import RunError, UserError
 
 pytestmark = pytest.mark.engines
 

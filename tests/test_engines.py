@@ -8,10 +8,10 @@ import sentencepiece
 import neint
 from ne_translator.engine import no_progress
 from ne_translator.model import Way
-from neint.corpus.lines import read_lines
 from neint.engines import Compute, toolkit_of
-from neint.errors import UserError
-from neint.system.filling import open_name_model
+from neint.files.lines import read_lines
+from neint.runtime.errors import UserError
+from neint.translation.filling import open_name_model
 
 
 @pytest.mark.skipif(sys.version_info >= (3, 13), reason="OpenNMT-py cannot run here at all")

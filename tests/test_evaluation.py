@@ -6,16 +6,16 @@ import sys
 import pytest
 
 import neint
-from neint.corpus.lines import read_lines, write_lines
 from neint.evaluation.causes import explain_misses, most_missed
 from neint.evaluation.entities import Strictly
 from neint.evaluation.judge import Verdict
 from neint.evaluation.scorer import Scorer
 from neint.evaluation.subsets import count_names, random300
 from neint.evaluation.testset import Counterpart, Output, TestData
+from neint.files.lines import read_lines, write_lines
+from neint.languages import Pair
 from neint.methods.base import TagTrace
 from neint.report.verdict import verdict
-from neint.text.languages import Pair
 from neint.text.sentence import Sentence, Span
 
 

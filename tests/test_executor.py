@@ -10,7 +10,7 @@ from neint.experiment.executor import Tally, run_steps
 from neint.experiment.graph import Graph, step
 from neint.experiment.local import LocalMachine
 from neint.experiment.survey import Gpu
-from neint.processes import start_pool
+from neint.runtime.processes import start_pool
 
 
 def test_local_trainings_overlap_with_one_on_each_gpu(tmp_path):

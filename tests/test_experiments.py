@@ -7,10 +7,10 @@ import pytest
 import spacy
 
 import neint
-from neint.corpus.annotations import json_line
-from neint.corpus.lines import read_lines, write_lines
-from neint.errors import UserError
 from neint.experiment.config_files import presets
+from neint.files.annotations import json_line
+from neint.files.lines import read_lines, write_lines
+from neint.runtime.errors import UserError
 
 QUICK = ["--size", "tiny", "--updates", 4, "--engine", "torch", "--ne-engine", "torch"]
 QUICK += ["--set", "training.width=48", "--set", "name_model.training.updates=4", "--set", "beam=1"]

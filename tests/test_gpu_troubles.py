@@ -10,14 +10,14 @@ import torch
 from tasks import factor_task, recipe
 
 import neint
-from neint import gpus
 from neint.engines.shape import Shape
 from neint.engines.torch import TorchEngine, load_model, trainer
 from neint.engines.torch.model import Transformer
 from neint.engines.torch.search import BeamSearch
-from neint.errors import RunError, UserError
 from neint.experiment import survey
-from neint.hardware import pick_device
+from neint.runtime import gpus
+from neint.runtime.errors import RunError, UserError
+from neint.runtime.hardware import pick_device
 
 NO_KERNEL = "CUDA error: no kernel image is available for execution on the device\nSearch for it"
 
@@ -81,7 +81,7 @@ def test_a_comparison_takes_the_gpus_that_work(machine, monkeypatch, capfd):
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
     monkeypatch.setattr(torch.cuda, "device", nullcontext)
     speeds = Mock(side_effect=[torch.OutOfMemoryError(), 1e14])
-    monkeypatch.setattr("neint.products.operations_a_second", speeds)
+    monkeypatch.setattr("neint.runtime.matrices.operations_a_second", speeds)
     monkeypatch.setattr(survey, "_survey_aside", survey._survey)
     assert survey.usable_gpus("auto") == [survey.Gpu("5", "Card", 1e14)]
     assert "Using 1 of 2 GPUs. Other programs" in capfd.readouterr().err
@@ -127,7 +127,7 @@ def test_every_training_of_a_worker_compiles_for_its_own_fixed_shapes(monkeypatc
         return graph.forward
 
     monkeypatch.setattr(torch, "compile", lambda *a, **k: compile(*a, **k, backend=backend))
-    monkeypatch.setattr("neint.products._MKL_IS_SLOW", False)
+    monkeypatch.setattr("neint.runtime.matrices._MKL_IS_SLOW", False)
     with torch._dynamo.config.patch(recompile_limit=1):
         for batch_tokens in (128, 256):
             new_trainer(batch_tokens=batch_tokens).compile()

@@ -10,11 +10,11 @@ from ne_translator.memory import Entries, Entry, Memory
 from ne_translator.names import Name, NameTable
 from ne_translator.ranking import RankingTranslator
 from ne_translator.translator import Candidate
-from neint.experiment.remembering import remember
+from neint.languages import Pair
 from neint.methods.base import TrainingPair
 from neint.methods.hybrid import Hybrid
-from neint.spotting.spotter import Spotter
-from neint.text.languages import Pair
+from neint.names.learning import remember
+from neint.names.spotting.spotter import Spotter
 from neint.text.sentence import Sentence
 from neint.text.vocabulary import Vocabulary
 from neint.text.words import Words

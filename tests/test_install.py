@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from neint.errors import UserError
 from neint.experiment.config_files import presets
 from neint.ner.pipelines import find_pipeline
+from neint.runtime.errors import UserError
 
 ROOT = Path(__file__).parents[1]
 

@@ -17,9 +17,9 @@ from tasks import factor_task, recipe
 
 import neint
 from neint.engines import Compute, Setup
-from neint.errors import RunError, UserError
 from neint.experiment.folder import CONFIG, RunFolder
 from neint.experiment.graph import Output
+from neint.runtime.errors import RunError, UserError
 
 CLI = Path(__file__).parents[1] / "cli.py"
 

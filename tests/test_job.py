@@ -8,12 +8,12 @@ from ne_translator.engine import Hypothesis
 from ne_translator.names import Name
 from ne_translator.translator import Candidate
 from neint.engines import Setup
+from neint.languages import Pair
 from neint.methods import find_method
-from neint.system.job import Job
-from neint.system.manifest import MethodChoice, SystemManifest
-from neint.text.languages import Pair
 from neint.text.sentence import Sentence
 from neint.text.vocabulary import Vocabulary
+from neint.translation.manifest import MethodChoice, SystemManifest
+from neint.translation.system import Job
 
 DICTIONARY = [Name("Ann", "Anna"), Name("the old mill", "Altmühle"), Name("Acme", "Acme Ltd.")]
 

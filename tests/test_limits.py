@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 from openpyxl import Workbook
 
-from neint.corpus import limits
+from neint.files import limits
 
 ROOT = Path(__file__).parents[1]
 LINES = b"the same old line\tover and over\n" * 500_000
@@ -20,12 +20,12 @@ SHEET = "xl/worksheets/sheet1.xml"
 READ = """
 import sys
 from pathlib import Path
-from neint.corpus.bitext import sides
-from neint.corpus.checks import survey
-from neint.corpus.limits import TEST_SET
-from neint.corpus.lines import load_lines
-from neint.corpus.names import read_names
-from neint.text.languages import Pair
+from neint.files.bitext import sides
+from neint.files.checks import survey
+from neint.files.limits import TEST_SET
+from neint.files.lines import load_lines
+from neint.files.name_lists import read_names
+from neint.languages import Pair
 path, pair = Path(sys.argv[2]), Pair("en", "de")
 match sys.argv[1]:
     case "corpus": print(survey(path, sides([path], pair, "utf-8")[0].lines()).lines)
@@ -101,7 +101,7 @@ def test_the_refusal_states_the_limit(tmp_path, name):
     write(path := tmp_path / name)
     last = read_capped(kind, path).stderr.splitlines()[-1]
     path.unlink()
-    assert last.startswith("neint.errors.UserError")
+    assert last.startswith("neint.runtime.errors.UserError")
     assert f"the limit of {limit}" in last
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from neint.corpus.lines import write_lines
+from neint.files.lines import write_lines
 
 STORED = Path(__file__).parent / "stored/format-2"
 CHARACTERS = [*".=-·?!'\"(,，。、 \t0aA王斯é\u0301\u200d#<&@/\\_*😀"]

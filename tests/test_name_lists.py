@@ -4,9 +4,9 @@ import pytest
 from openpyxl import Workbook
 
 from ne_translator.names import Name, NameTable
-from neint.corpus.names import load_names, read_names, save_names
-from neint.errors import UserError
-from neint.text.languages import Pair
+from neint.files.name_lists import load_names, read_names, save_names
+from neint.languages import Pair
+from neint.runtime.errors import UserError
 
 EN_DE = Pair("en", "de")
 MUNICH, APPLE = Name("Munich", "München"), Name("Apple, Inc.", "Apple, Inc.")

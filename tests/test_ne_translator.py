@@ -8,7 +8,7 @@ from ne_translator.model import hold_out
 from ne_translator.names import Name, NameTable
 from ne_translator.translator import Candidate, NameTranslator
 from ne_translator.units import target_units
-from neint.corpus.names import save_names
+from neint.files.name_lists import save_names
 
 
 class Spelling:

@@ -12,14 +12,14 @@ import torch
 from pretended_gpu import PretendedGpu
 
 import neint
-from neint.corpus.lines import read_lines
-from neint.errors import UserError
 from neint.experiment.graph import Graph
 from neint.experiment.steps import texts
-from neint.hardware import torch_threads
+from neint.files.lines import read_lines
 from neint.ner import pipelines
-from neint.ner.names import choose_taggers
+from neint.ner.choices import choose_taggers
 from neint.ner.spacy import SpacyTagger
+from neint.runtime.errors import UserError
+from neint.runtime.hardware import torch_threads
 from neint.text.labels import entity_type
 from neint.text.sentence import Sentence
 
@@ -109,9 +109,9 @@ def test_our_network_finds_spacys_entities_on_a_gpu(corpus, by_our_network):
 )
 def test_which_taggers_get_the_gpu(cli, monkeypatch, ner, choice, device):
     load = Mock(return_value=SimpleNamespace(tag=lambda lines: map(Sentence, lines)))
-    monkeypatch.setattr("neint.gpus.has_driver", lambda: True)
-    monkeypatch.setattr("neint.gpus.obstacle", lambda: None)
-    monkeypatch.setattr("neint.ner.parallel.load_tagger", load)
+    monkeypatch.setattr("neint.runtime.gpus.has_driver", lambda: True)
+    monkeypatch.setattr("neint.runtime.gpus.obstacle", lambda: None)
+    monkeypatch.setattr("neint.names.tagging.load_tagger", load)
     cli("annotate", "--lang", "en", "--ner", ner, "--device", choice, input="Oslo")
     assert load.call_args.kwargs == {"device": device}
 
@@ -155,7 +155,8 @@ def test_a_pipeline_that_conda_forge_lacks_comes_from_spacy_or_is_explained(tmp_
         return False
 
     def download(command, capture_output):
-        (Path(command[-1]) / "ru_core_news_md" / command[4]).mkdir(parents=True)
+        (folder := Path(command[-1]) / "ru_core_news_md" / command[4]).mkdir(parents=True)
+        (folder / "config.cfg").touch()
         return SimpleNamespace(returncode="ru_core_news_md-3.8.0" not in command)
 
     monkeypatch.setenv("NEINT_CACHE", str(tmp_path))

@@ -7,9 +7,9 @@ import pytest
 
 import neint
 from aligner.pharaoh import agreement, parse_links
-from neint.corpus.lines import read_lines, write_lines
-from neint.errors import RunError, UserError
-from neint.experiment.given_links import import_links
+from neint.files.lines import read_lines, write_lines
+from neint.names.given_links import import_links
+from neint.runtime.errors import RunError, UserError
 from neint.text.words import Words
 
 

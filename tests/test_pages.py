@@ -13,10 +13,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import neint
-from neint.corpus.lines import write_lines
-from neint.errors import UserError
 from neint.evaluation.details import Details, Line, Marked, Missed, Shown
 from neint.evaluation.human import Action, Review
+from neint.files.lines import write_lines
+from neint.runtime.errors import UserError
 from neint.text.sentence import Span
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")

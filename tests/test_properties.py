@@ -14,20 +14,20 @@ from aligner.pharaoh import parse_links
 from ne_translator.engine import Hypothesis
 from ne_translator.names import Name, normalise
 from ne_translator.translator import Candidate
-from neint.corpus.annotations import json_line, parse_columns, read_annotations
-from neint.corpus.lines import write_lines
-from neint.corpus.names import load_names, read_names, save_names
 from neint.engines import Setup
-from neint.errors import UserError
 from neint.evaluation.scorer import Scorer
 from neint.evaluation.testset import Output, TestData
+from neint.files.annotations import json_line, parse_columns, read_annotations
+from neint.files.lines import write_lines
+from neint.files.name_lists import load_names, read_names, save_names
+from neint.languages import Pair
 from neint.methods import METHODS
-from neint.system.annotation import join_pieces
-from neint.system.job import Job
-from neint.system.manifest import MethodChoice, SystemManifest
-from neint.text.languages import Pair
+from neint.runtime.errors import UserError
 from neint.text.sentence import ENTITY_TYPES, Sentence, Span
 from neint.text.vocabulary import Vocabulary
+from neint.translation.annotation import join_pieces
+from neint.translation.manifest import MethodChoice, SystemManifest
+from neint.translation.system import Job
 
 seeded = settings(derandomize=True, deadline=None)
 EN_DE = Pair("en", "de")

@@ -5,9 +5,9 @@ from importlib.metadata import version
 import pytest
 
 import neint
-from neint.corpus.lines import write_lines
-from neint.errors import UserError
 from neint.evaluation.results import FORMAT, Results
+from neint.files.lines import write_lines
+from neint.runtime.errors import UserError
 
 
 def digest(path):

@@ -75,7 +75,7 @@ def trainings(steps):
 
 
 def test_an_edit_to_the_spotter_trains_only_the_method_that_spots(pending_after):
-    steps = pending_after("neint/spotting/spaced.py", "_RARE = 10", "_RARE = 11")
+    steps = pending_after("neint/names/spotting/spaced.py", "_RARE = 10", "_RARE = 11")
     assert trainings(steps) == {"train hybrid"}
 
 

@@ -7,12 +7,12 @@ import pytest
 import torch
 
 import neint
-from neint.corpus.lines import read_lines
 from neint.engines.shape import Shape
 from neint.engines.torch import TorchEngine, load_model
 from neint.engines.torch.search import BeamSearch
 from neint.evaluation import results
-from neint.system import manifest
+from neint.files.lines import read_lines
+from neint.translation import manifest
 
 STORED = Path(__file__).parent / "stored"
 

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 import neint
-from neint.errors import UserError
+from neint.runtime.errors import UserError
 
 STORED = Path(__file__).parent / "stored"
 

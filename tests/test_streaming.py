@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import neint
-from neint.corpus.lines import read_lines, write_lines
+from neint.files.lines import read_lines, write_lines
 
 STORED = Path(__file__).parent / "stored/format-2"
 CLI = [sys.executable, str(Path(__file__).parents[1] / "cli.py")]

@@ -11,10 +11,10 @@ import spacy
 import torch
 
 import neint
-from neint.corpus.annotations import read_annotations
-from neint.corpus.lines import read_lines, write_lines
-from neint.errors import UserError
+from neint.files.annotations import read_annotations
+from neint.files.lines import read_lines, write_lines
 from neint.ner.noise import Noise
+from neint.runtime.errors import UserError
 from neint.text.sentence import Sentence, Span
 
 TWO = [[("Ann Lee", "PER"), ("Bob", "PER")], [("Oslo", "LOC")]]

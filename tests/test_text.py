@@ -2,9 +2,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from neint.errors import UserError
-from neint.text.languages import Pair, parse_language
-from neint.text.matching import NameFinder
+from neint.languages import Pair, parse_language
+from neint.names.matching import NameFinder
+from neint.runtime.errors import UserError
 from neint.text.sentence import Sentence, Span
 from neint.text.splitting import split
 from neint.text.subwords import Subwords

@@ -86,7 +86,7 @@ def test_a_translation_does_not_depend_on_its_batch(half_trained):
 
 def test_a_wide_model_decodes_in_8_bits_to_much_the_same(tmp_path):
     task = factor_task()
-    engine = TorchEngine(recipe(width=512, heads=8, updates=150, learning_rate=1e-3), 1, "cpu", 1)
+    engine = TorchEngine(recipe(width=512, heads=8, updates=90, optimizer="muon"), 1, "cpu", 1)
     engine.train(task, tmp_path)
     decoders = engine.load(tmp_path), BeamSearch(load_model(tmp_path), Shape.load(tmp_path))
     assert decoders[0]._translator.compute_type.startswith("int8")

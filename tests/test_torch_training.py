@@ -22,7 +22,7 @@ from neint.engines.torch.head_start import give_head_start
 from neint.engines.torch.loss import Loss
 from neint.engines.torch.model import Transformer
 from neint.engines.torch.packing import SEGMENT, TOKEN, Packer, one_to_a_row
-from neint.errors import RunError
+from neint.runtime.errors import RunError
 
 
 @pytest.mark.parametrize(("combine", "optimizer"), [("sum", "adamw"), ("concat", "muon")])

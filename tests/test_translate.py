@@ -7,12 +7,12 @@ import pytest
 from names import knowing
 
 import neint
-from neint.corpus.lines import read_lines, write_lines
 from neint.engines import Compute
-from neint.errors import UserError
+from neint.files.lines import read_lines, write_lines
+from neint.languages import Pair
 from neint.methods.base import Request
-from neint.system.filling import NameFiles, load_fill
-from neint.text.languages import Pair
+from neint.runtime.errors import UserError
+from neint.translation.filling import NameFiles, load_fill
 
 
 @pytest.fixture(scope="module")

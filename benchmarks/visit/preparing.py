@@ -11,9 +11,9 @@ from typing import Any
 from uuid import uuid4
 
 import neint
-from neint.corpus.demo import write_demo
-from neint.corpus.lines import read_lines, write_lines
-from neint.text.languages import Pair
+from neint.experiment.demo import write_demo
+from neint.files.lines import read_lines, write_lines
+from neint.languages import Pair
 from visit.bundle import NAME_LISTS, PARTS, RUN, Plan, pack
 from visit.libraries import install_libraries, install_peers
 

@@ -17,13 +17,13 @@ import training as trainings
 import translating
 
 import neint
-from neint.corpus.lines import read_lines
 from neint.engines import Compute, Setup
 from neint.engines.sizes import SENTENCE_SIZES, SizeName
 from neint.experiment.config import Config
 from neint.experiment.config_files import load_config
 from neint.experiment.folder import CONFIG
-from neint.hardware import DeviceChoice, count_cores, describe, pick_device
+from neint.files.lines import read_lines
+from neint.runtime.hardware import DeviceChoice, count_cores, describe, pick_device
 from neint.text.subwords import Subwords
 from visit.bundle import NAME_LISTS, RUN, Plan
 

@@ -19,7 +19,7 @@ from neint.cli.resume import resume
 from neint.cli.review import review
 from neint.cli.stats import stats
 from neint.cli.translate import translate
-from neint.errors import RunError, UserError
+from neint.runtime.errors import RunError, UserError
 
 
 class _Mistake(click.ClickException):

@@ -41,12 +41,12 @@ def align(
 
     With no output named, the links go to standard output.
     """
-    from neint.corpus.lines import STANDARD_STREAM, write_lines
-    from neint.corpus.names import save_names
-    from neint.processes import ended_by_ctrl_c
-    from neint.progress import bar
+    from neint.files.lines import STANDARD_STREAM, write_lines
+    from neint.files.name_lists import save_names
     from neint.report.other_tables import alignment_table
     from neint.report.terminal import print_tables
+    from neint.runtime.processes import ended_by_ctrl_c
+    from neint.runtime.progress import bar
 
     has_files_to_tidy = flags["aligner"] != "builtin"
     with bar("align") as progress, nullcontext() if has_files_to_tidy else ended_by_ctrl_c():

@@ -45,11 +45,11 @@ def annotate(
     Factors come as three tab-separated columns: tokens, classes and IOB tags. With -o FILE they go
     to FILE, FILE.class and FILE.iob, which Sockeye takes as they are.
     """
-    from neint.corpus.documents import load_plain
-    from neint.corpus.lines import STANDARD_STREAM, line_writer, write_lines
-    from neint.corpus.tables import row_of
+    from neint.files.documents import load_plain
+    from neint.files.lines import STANDARD_STREAM, line_writer, write_lines
+    from neint.files.tables import row_of
     from neint.ner import keep_torch_out_of_spacy
-    from neint.progress import bar
+    from neint.runtime.progress import bar
 
     keep_torch_out_of_spacy(flags["ner"])
     with bar("tag") as progress:

@@ -116,8 +116,8 @@ def settings_from(assignments: tuple[str, ...], flags: dict[str, Any]) -> dict[s
 
 
 def print_run(run: Run, *, dry_run: bool) -> None:
-    from neint.progress import say
     from neint.report.terminal import print_results
+    from neint.runtime.progress import say
 
     if dry_run:
         click.echo("\n".join(run.steps) or "Nothing to run.")

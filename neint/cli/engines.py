@@ -17,7 +17,7 @@ def engines(context: click.Context) -> None:
 @click.argument("name", shell_complete=completion.one_of(completion.engines))
 def install(name: str) -> None:
     """Set up sockeye, sockeye-mxnet or opennmt in a folder of its own."""
-    from neint.progress import bar, say
+    from neint.runtime.progress import bar, say
 
     with bar(f"install {name}"):
         neint.install_engine(name)

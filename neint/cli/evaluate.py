@@ -36,9 +36,9 @@ from neint.cli import options
 def evaluate(as_json: bool, reports: tuple[str, ...], **flags: Any) -> None:
     """Score any systems' translations on names and BLEU. The first file is the baseline."""
     from neint.ner import keep_torch_out_of_spacy
-    from neint.progress import bar
     from neint.report import check_suffix
     from neint.report.terminal import print_results
+    from neint.runtime.progress import bar
 
     for path in reports:
         check_suffix(path)

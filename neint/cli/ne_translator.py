@@ -27,7 +27,7 @@ def ne_translator() -> None:
 @options.encoding()
 def train(types: str, **flags: Any) -> None:
     """Train a character model on a name list."""
-    from neint.progress import bar, say
+    from neint.runtime.progress import bar, say
 
     with bar("train") as progress:
         history = neint.train_name_model(
@@ -48,11 +48,11 @@ def train(types: str, **flags: Any) -> None:
 @options.encoding()
 def translate(model: str, input: str, output: str, **flags: Any) -> None:
     """Translate one name a line. A tab and its type may follow it."""
-    from neint.corpus.documents import load_plain
-    from neint.corpus.lines import write_lines
-    from neint.corpus.tables import row_of
-    from neint.processes import ended_by_ctrl_c
-    from neint.progress import bar
+    from neint.files.documents import load_plain
+    from neint.files.lines import write_lines
+    from neint.files.tables import row_of
+    from neint.runtime.processes import ended_by_ctrl_c
+    from neint.runtime.progress import bar
 
     with bar("translate") as progress, ended_by_ctrl_c():
         names = load_plain(input, flags["encoding"])
@@ -69,9 +69,9 @@ def translate(model: str, input: str, output: str, **flags: Any) -> None:
 def evaluate(model: str, pairs: str, as_json: bool, **flags: Any) -> None:
     """Score a model on a name list: accuracy, mean character F-score and mean reciprocal rank."""
     from neint.evaluation.results import NameModelScores
-    from neint.progress import bar
     from neint.report.table import name_model_table
     from neint.report.terminal import print_tables
+    from neint.runtime.progress import bar
 
     with bar("translate") as progress:
         scores = neint.evaluate_name_model(model, pairs, **flags, progress=progress)

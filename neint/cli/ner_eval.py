@@ -20,9 +20,9 @@ from neint.cli import completion, options
 def ner_eval(as_json: bool, **flags: Any) -> None:
     """Score taggers on gold files, in CoNLL-style columns or JSON Lines."""
     from neint.ner import keep_torch_out_of_spacy
-    from neint.progress import bar
     from neint.report.other_tables import tagger_table
     from neint.report.terminal import print_rows
+    from neint.runtime.progress import bar
 
     keep_torch_out_of_spacy(flags["ner"])
     with bar("tag") as progress:

@@ -9,7 +9,7 @@ import click
 
 from neint.cli import completion
 from neint.cli.completion import one_of, several_of
-from neint.ranges import MAX_BEAM
+from neint.runtime.ranges import MAX_BEAM
 
 
 class _Output(click.Path):
@@ -36,8 +36,8 @@ class Writing(click.Command):
     """A command that writes files. It never starts if one is also read, or written twice."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        from neint.corpus.overwriting import check_outputs
-        from neint.ner.names import paths_in, split_choices
+        from neint.files.overwriting import check_outputs
+        from neint.ner.choices import paths_in, split_choices
 
         read: list[Any] = []
         written: list[str] = []

@@ -20,9 +20,9 @@ def review(systems: str, results: bool, as_json: bool, **flags: Any) -> None:
     Every verdict is saved at once, and the same command goes on where you stopped. Ctrl-C ends
     the review and prints the scores.
     """
-    from neint.progress import say
     from neint.report.other_tables import review_table
     from neint.report.terminal import print_rows
+    from neint.runtime.progress import say
 
     with neint.review(**flags, systems=systems.replace(",", " ").split()) as server:
         if not results:

@@ -16,9 +16,9 @@ from neint.cli import options
 def stats(as_json: bool, **flags: Any) -> None:
     """Count a corpus's tokens and entities, to see whether it has enough names to learn from."""
     from neint.ner import keep_torch_out_of_spacy
-    from neint.progress import bar
     from neint.report.other_tables import statistics_table
     from neint.report.terminal import print_rows
+    from neint.runtime.progress import bar
 
     keep_torch_out_of_spacy(flags["ner"])
     with bar("tag") as progress:

@@ -32,13 +32,13 @@ def translate(
     Lines from a pipe are answered as they come.
     """
     from ne_translator.engine import Progress, no_progress
-    from neint.collector import without_collector
-    from neint.corpus.incoming import read_source
-    from neint.corpus.lines import as_json_line, line_writer
+    from neint.files.incoming import read_source
+    from neint.files.lines import as_json_line, line_writer
     from neint.ner import keep_torch_out_of_spacy
-    from neint.processes import ended_by_ctrl_c
-    from neint.progress import bar
-    from neint.system.manifest import SystemManifest
+    from neint.runtime.garbage import without_collector
+    from neint.runtime.processes import ended_by_ctrl_c
+    from neint.runtime.progress import bar
+    from neint.translation.manifest import SystemManifest
 
     manifest = SystemManifest.read(Path(model))
     source = read_source(input, manifest.pair, flags["encoding"])

@@ -11,8 +11,8 @@ from neint.engines.outside.sockeye import Sockeye, SockeyeMXNet
 from neint.engines.outside.toolkit import Toolkit
 from neint.engines.recipe import Recipe
 from neint.engines.torch import TorchEngine
-from neint.errors import unknown
-from neint.hardware import Device
+from neint.runtime.errors import unknown
+from neint.runtime.hardware import Device
 
 ENGINES: dict[str, type[BaseEngine]] = {
     "torch": TorchEngine,

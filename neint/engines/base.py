@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ne_translator.engine import Engine
 from neint.engines.recipe import Recipe
-from neint.errors import UserError
-from neint.hardware import Device
+from neint.runtime.errors import UserError
+from neint.runtime.hardware import Device
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from neint.engines import Setup, toolkit_of
 from neint.engines.recipe import Recipe
-from neint.hardware import torch_threads
+from neint.runtime.hardware import torch_threads
 
 _SHARE_OF_PEAK = 0.4
 """How much of a bare matrix product's speed a whole training step reaches."""
@@ -21,7 +21,7 @@ def training_seconds(setup: Setup, vocabulary_size: int, operations_a_second: fl
 
 def cpu_speed(recipe: Recipe, threads: int) -> float:
     """Operations a second in a product of the recipe's size."""
-    from neint.products import operations_a_second
+    from neint.runtime.matrices import operations_a_second
 
     with torch_threads(threads):
         return operations_a_second(

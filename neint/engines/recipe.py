@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
 from ne_translator.engine import Pairs
-from neint.ranges import MAX_COUNT, MAX_LAYERS, MAX_UPDATES, MAX_WIDTH
+from neint.runtime.ranges import MAX_COUNT, MAX_LAYERS, MAX_UPDATES, MAX_WIDTH
 
 FACTOR_WIDTH = 8
 """The dimensions that a concatenated factor takes from the word embedding."""

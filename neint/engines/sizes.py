@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
 from neint.engines.recipe import Recipe
-from neint.hardware import Device
+from neint.runtime.hardware import Device
 
 SizeName = Literal["tiny", "small", "base"]
 _MOST_PAIRS_FOR_SMALL = 1_500_000

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ne_translator.names import lookup_key
 from neint.evaluation.judge import Verdict
-from neint.evaluation.testset import Counterpart
 from neint.methods.base import TagTrace
+from neint.names.pairing import Counterpart
 
 NOT_TAGGED = "not tagged in the source"
 NOT_MASKED = "tagged, but left as text"

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Sequence
 
-from neint.text.bare import bare
+from neint.languages.bare import bare
 from neint.text.sentence import Sentence
 from neint.text.words import occurrences
 

@@ -20,7 +20,7 @@ from neint.evaluation.judge import Verdict
 from neint.evaluation.metrics import by_type
 from neint.evaluation.results import ByType
 from neint.evaluation.subsets import random300
-from neint.progress import warn
+from neint.runtime.progress import warn
 from neint.text.sentence import EntityType, Sentence, Span
 
 

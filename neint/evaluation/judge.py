@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ne_translator.names import lookup_key
 from neint.evaluation.entities import Forms, Rule, Strictly, TypedName, anywhere, composed, names_of
 from neint.evaluation.testset import Output, TestData
-from neint.text.matching import NameFinder
+from neint.names.matching import NameFinder
 from neint.text.sentence import Sentence
 
 

@@ -4,8 +4,8 @@ import platform
 from importlib.metadata import distributions
 from typing import Any
 
-from neint.hardware import count_cores, describe
 from neint.ner.pipelines import RELEASE
+from neint.runtime.hardware import count_cores, describe
 
 _LIBRARIES = (
     "neint", "torch", "ctranslate2", "numpy", "numba", "sentencepiece", "sacrebleu", "spacy",

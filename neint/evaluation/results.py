@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ValidationError
 
-from neint.errors import UserError
+from neint.runtime.errors import UserError
 from neint.text.sentence import ENTITY_TYPES
 
 FORMAT = 1

@@ -7,14 +7,14 @@ from itertools import product
 from typing import NamedTuple
 
 from ne_translator.engine import Progress, no_progress
-from neint.corpus.annotations import is_json_lines, read_annotations
-from neint.corpus.checks import check_sentences, survey
-from neint.corpus.lines import StrPath, load_lines
-from neint.hardware import DeviceChoice
+from neint.files.annotations import is_json_lines, read_annotations
+from neint.files.checks import check_sentences, survey
+from neint.files.lines import StrPath, load_lines
+from neint.languages import parse_language, word_separator
+from neint.names.tagging import tagging
 from neint.ner import device_for, load_tagger
-from neint.ner.names import choose_taggers, split_choices
-from neint.ner.parallel import tagging
-from neint.text.languages import parse_language, word_separator
+from neint.ner.choices import choose_taggers, split_choices
+from neint.runtime.hardware import DeviceChoice
 from neint.text.sentence import ENTITY_TYPES, Sentence
 from neint.text.words import WORD
 

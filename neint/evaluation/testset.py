@@ -6,17 +6,10 @@ from typing import NamedTuple
 
 from ne_translator.names import NameTable
 from neint.evaluation.entities import TypedName
+from neint.languages import Pair
 from neint.methods.base import Translation
-from neint.text.languages import Pair
+from neint.names.pairing import Counterpart
 from neint.text.sentence import Sentence
-
-
-class Counterpart(NamedTuple):
-    """The source text that a reference's name translates, going by word links."""
-
-    source: str
-    is_entity: bool
-    """Whether the source's tagger found it."""
 
 
 @dataclass(frozen=True)

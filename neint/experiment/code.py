@@ -15,9 +15,16 @@ from neint.experiment.definitions import Definition, Dotted, Module
 
 _OWN_PACKAGES = {"aligner", "ne_translator", "neint"}
 _WITHOUT_EFFECT = {
-    "neint.cache", "neint.errors", "neint.experiment.graph", "neint.gpus", "neint.ner.pipelines",
-    "neint.parts", "neint.processes", "neint.progress", "neint.system.format_1",
-}  # fmt: skip
+    "neint.experiment.graph",
+    "neint.ner.pipelines",
+    "neint.runtime.cache",
+    "neint.runtime.errors",
+    "neint.runtime.gpus",
+    "neint.runtime.parts",
+    "neint.runtime.processes",
+    "neint.runtime.progress",
+    "neint.translation.format_1",
+}
 """Modules that decide nothing about what a step writes."""
 _REGISTRIES = {("neint.methods", "METHODS"), ("neint.engines", "ENGINES")}
 """They name every method and engine, of which a step runs only those that it is given."""

@@ -18,19 +18,26 @@ from pydantic import (
 )
 
 from ne_translator.units import Units
-from neint.corpus.bitext import holds_both_sides
-from neint.corpus.limits import TEST_SET
 from neint.engines import check_engine
 from neint.engines.recipe import Recipe
 from neint.engines.sizes import SizeName
-from neint.errors import UserError, unknown
-from neint.experiment.pairing import Aligner, Pairing
-from neint.hardware import DeviceChoice
+from neint.files.bitext import holds_both_sides
+from neint.files.limits import TEST_SET
+from neint.languages import Pair
 from neint.methods import find_method
+from neint.names.pairing import Aligner, Pairing
 from neint.ner.noise import Noise
-from neint.ranges import MAX_BEAM, MAX_COUNT, MAX_SEED, MAX_SUBWORDS, MAX_THREADS, MAX_UPDATES
-from neint.system.manifest import MethodChoice
-from neint.text.languages import Pair
+from neint.runtime.errors import UserError, unknown
+from neint.runtime.hardware import DeviceChoice
+from neint.runtime.ranges import (
+    MAX_BEAM,
+    MAX_COUNT,
+    MAX_SEED,
+    MAX_SUBWORDS,
+    MAX_THREADS,
+    MAX_UPDATES,
+)
+from neint.translation.manifest import MethodChoice
 
 _DEFAULT_METHODS = ("factors", "inline", "tagreplace", "hybrid")
 _FILE_NAME = re.compile(r"\w[\w.+-]*")

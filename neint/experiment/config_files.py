@@ -7,13 +7,12 @@ from typing import Any
 
 import yaml
 
-import neint
-from neint.corpus.limits import CONFIG
-from neint.corpus.lines import StrPath, read_lines
-from neint.corpus.public import PREFIX
-from neint.errors import UserError, unknown
 from neint.experiment.config import Config
-from neint.ner.names import map_paths, split_choices
+from neint.files.limits import CONFIG
+from neint.files.lines import StrPath, read_lines
+from neint.files.public import PREFIX
+from neint.ner.choices import map_paths, split_choices
+from neint.runtime.errors import UserError, unknown
 
 _FILES = ("train", "dev", "test", "dictionary", "names", "oracle", "variants", "outputs", "links")
 _TIED_TO_SIZE = ("updates", "subwords", "training")
@@ -21,7 +20,7 @@ _TIED_TO_SIZE = ("updates", "subwords", "training")
 
 def presets() -> dict[str, Path]:
     """A wheel has them inside the package, and a checkout beside it."""
-    package = Path(neint.__file__).parent
+    package = Path(__file__).parents[1]
     folders = package / "configs", package.parent / "configs"
     return {path.stem: path for path in sorted(next(filter(Path.is_dir, folders)).glob("*.yaml"))}
 

@@ -12,12 +12,12 @@ from distributed import Client, KilledWorker, get_worker
 from distributed.comm.core import CommClosedError
 
 from neint.engines import Compute
-from neint.errors import RunError, UserError
 from neint.experiment.config import DaskSettings
 from neint.experiment.graph import Output, Step
 from neint.experiment.slurm import GPU, SlurmJobs, slurm_cluster
 from neint.experiment.worker import execute
-from neint.hardware import Device
+from neint.runtime.errors import RunError, UserError
+from neint.runtime.hardware import Device
 
 _SECONDS_BETWEEN_QUEUE_LOOKS = 10
 _SECONDS_WITHOUT_WORKERS = 300

@@ -11,8 +11,8 @@ from rich.progress import TaskID
 from neint.engines import Compute
 from neint.experiment.graph import Step
 from neint.experiment.worker import execute, read_progress
-from neint.hardware import Device
-from neint.progress import Bars, clock, say
+from neint.runtime.hardware import Device
+from neint.runtime.progress import Bars, clock, say
 
 _SECONDS_BETWEEN_LOOKS = 0.25
 

@@ -11,13 +11,13 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
-from neint.errors import UserError
 from neint.evaluation.results import Results, check_format
 from neint.experiment.graph import Output
 from neint.experiment.steps.scores import RESULTS
 from neint.experiment.worker import flush_to_disk
-from neint.parts import is_inside
-from neint.progress import warn
+from neint.runtime.errors import UserError
+from neint.runtime.parts import is_inside
+from neint.runtime.progress import warn
 
 CONFIG = "config.yaml"
 _SHOWN = TypeAdapter(dict[str, str])

@@ -8,9 +8,9 @@ from neint.experiment.executor import Cluster
 from neint.experiment.graph import Step
 from neint.experiment.local import LocalMachine
 from neint.experiment.plan import Plan
-from neint.experiment.steps import name_models, names, systems, texts
-from neint.hardware import count_cores, describe
-from neint.system.name_model import name_setup
+from neint.experiment.steps import learning, name_models, systems, texts
+from neint.runtime.hardware import count_cores, describe
+from neint.translation.name_model import name_setup
 
 _LINES_TAGGED_A_SECOND = 3000
 _CHARACTERS = 200
@@ -26,7 +26,7 @@ def forecast(steps: Sequence[Step], plan: Plan, cluster: Cluster, compute: Compu
             trainings.append((step.arguments["setup"], config.subwords or 0))
         elif step.function is name_models.train_alone:
             trainings.append((step.arguments["setup"], _CHARACTERS))
-        elif step.function is names.train_names:
+        elif step.function is learning.train_names:
             training, engine = step.arguments["training"], step.arguments["engine"].engine
             trainings.append(
                 (name_setup(plan.listed_names, config.size, training, engine, 0), _CHARACTERS)

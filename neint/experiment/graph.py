@@ -19,8 +19,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from ne_translator.engine import Progress
 from neint.engines import Compute, EngineChoice
 from neint.experiment.code import Code
-from neint.parts import Parts, find_damage
-from neint.system.manifest import MethodChoice
+from neint.runtime.parts import Parts, find_damage
+from neint.translation.manifest import MethodChoice
 
 STAGES = (
     "read", "tag", "subwords", "align", "encode", "name-model", "train", "decode", "restore",

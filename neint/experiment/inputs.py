@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ne_translator.names import Name
-from neint.corpus.annotations import json_line, read_annotations
-from neint.corpus.bitext import Side, sides
-from neint.corpus.checks import Survey, check_lengths, check_parallel, survey
-from neint.corpus.limits import CORPUS, TEST_SET, Limit
-from neint.corpus.names import name_lines, read_names
-from neint.errors import UserError, unknown
 from neint.experiment.config import Config, Files, GivenLinks
 from neint.experiment.graph import Content, Graph, Output
 from neint.experiment.steps import texts
 from neint.experiment.steps.texts import LINES, Bitext, TaggerName, Text, names_file
-from neint.ner.names import choose_taggers, map_paths
+from neint.files.annotations import json_line, read_annotations
+from neint.files.bitext import Side, sides
+from neint.files.checks import Survey, check_lengths, check_parallel, survey
+from neint.files.limits import CORPUS, TEST_SET, Limit
+from neint.files.name_lists import name_lines, read_names
+from neint.ner.choices import choose_taggers, map_paths
+from neint.runtime.errors import UserError, unknown
 
 _MOST_HELD_OUT = 2000
 _FEWEST_PAIRS = 20

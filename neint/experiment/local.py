@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from neint.engines import Compute
-from neint.errors import RunError
 from neint.experiment.graph import Output, Step
 from neint.experiment.survey import Gpu
 from neint.experiment.worker import execute
-from neint.hardware import Device, count_cores
-from neint.processes import start_pool
+from neint.runtime.errors import RunError
+from neint.runtime.hardware import Device, count_cores
+from neint.runtime.processes import start_pool
 
 
 class LocalWorkers:

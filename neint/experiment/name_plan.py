@@ -4,19 +4,19 @@ from pathlib import Path
 
 from ne_translator import model
 from ne_translator.names import Name
-from neint.corpus.names import read_names
 from neint.engines.sizes import pick_size
-from neint.errors import UserError
 from neint.experiment.config import Config
 from neint.experiment.graph import Graph
 from neint.experiment.inputs import add_names
 from neint.experiment.picks import checking_recipes
 from neint.experiment.plan import Plan
 from neint.experiment.steps import name_models, scores
-from neint.experiment.steps.names import NAME_MODEL
+from neint.experiment.steps.learning import NAME_MODEL
 from neint.experiment.steps.texts import NAMES
-from neint.hardware import Device
-from neint.system.name_model import name_setup, usable_names
+from neint.files.name_lists import read_names
+from neint.runtime.errors import UserError
+from neint.runtime.hardware import Device
+from neint.translation.name_model import name_setup, usable_names
 
 
 def plan_name_models(config: Config, graph: Graph, device: Device) -> Plan:

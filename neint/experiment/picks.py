@@ -8,8 +8,8 @@ from pydantic import ValidationError
 from neint.engines.sizes import NAME_SIZES, SENTENCE_SIZES, SUBWORDS, SUBWORDS_WITH_HAN, pick_size
 from neint.experiment.config import Config, invalid
 from neint.experiment.inputs import Inputs
-from neint.hardware import Device
-from neint.text.languages import scripts
+from neint.languages import scripts
+from neint.runtime.hardware import Device
 
 _BYTES_A_PIECE = 4
 

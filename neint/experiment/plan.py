@@ -16,9 +16,9 @@ from neint.experiment.preparation import Preparation
 from neint.experiment.steps import pieces, scores, systems
 from neint.experiment.steps.systems import Filling, System
 from neint.experiment.steps.texts import LINES, NAMES, Text
-from neint.hardware import Device
-from neint.ner.names import tags_any_text
-from neint.parts import list_parts
+from neint.ner.choices import tags_any_text
+from neint.runtime.hardware import Device
+from neint.runtime.parts import list_parts
 
 _TEMPLATES = Path(__file__).parents[1] / "report" / "web"
 

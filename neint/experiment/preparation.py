@@ -6,11 +6,11 @@ from neint.engines import EngineChoice
 from neint.experiment.config import Config
 from neint.experiment.graph import Graph, Output
 from neint.experiment.inputs import Inputs, TestFiles
-from neint.experiment.pairing import Pairing
-from neint.experiment.steps import names, pieces, texts
+from neint.experiment.steps import learning, pieces, texts
 from neint.experiment.steps.systems import Filling
 from neint.experiment.steps.texts import Bitext, TaggerName, Text
 from neint.methods.base import Needs
+from neint.names.pairing import Pairing
 from neint.ner.noise import Noise
 from neint.ner.pipelines import RELEASE
 
@@ -85,7 +85,7 @@ class Preparation:
             return self._add(
                 "align",
                 "given links",
-                names.take_links,
+                learning.take_links,
                 links=given,
                 text=inputs.train,
                 tokenised=tokens,
@@ -95,7 +95,7 @@ class Preparation:
             parts = list(map(self.both_tagged, ("train", "dev"), parts))
         aligner = self._config.aligner
         return self._add(
-            "align", "words", names.link, parts=parts, pairing=pairing, aligner=aligner
+            "align", "words", learning.link, parts=parts, pairing=pairing, aligner=aligner
         )
 
     def _entity_pairs(self, label: str, tagged: Bitext) -> Output:
@@ -103,7 +103,7 @@ class Preparation:
         return self._add(
             "align",
             f"{label} entities",
-            names.pair_names,
+            learning.pair_names,
             part=tagged,
             links=self._links(config.pairing, of_train=is_train),
             first=0 if is_train else inputs.train.source.length,
@@ -115,7 +115,7 @@ class Preparation:
         train = self.both_tagged("train", self._inputs.train)
         pairs, pairing = self._entity_pairs("train", train), self._config.pairing
         return self._add(
-            "align", "lexicon", names.make_lexicon, part=train, pairs=pairs, pairing=pairing
+            "align", "lexicon", learning.make_lexicon, part=train, pairs=pairs, pairing=pairing
         )
 
     @cached_property
@@ -123,7 +123,7 @@ class Preparation:
         return self._add(
             "align",
             "memory",
-            names.make_memory,
+            learning.make_memory,
             part=self.both_tagged("train", self._inputs.train),
             links=self._links("links", of_train=True),
             names=self._inputs.names,
@@ -138,7 +138,7 @@ class Preparation:
         model = self._add(
             "name-model",
             "",
-            names.train_names,
+            learning.train_names,
             lists=[listed, self._lexicon] if listed else [self._lexicon],
             pair=self._pair,
             units=config.name_model.units,
@@ -155,7 +155,7 @@ class Preparation:
         return self._add(
             "align",
             name,
-            names.align_test,
+            learning.align_test,
             train=self._inputs.train,
             test=self.both_tagged(name, test.bitext),
             aligner=self._config.aligner,
@@ -167,7 +167,7 @@ class Preparation:
         return self._add(
             "align",
             f"{name} oracle",
-            names.list_oracle,
+            learning.list_oracle,
             names=self._inputs.oracle,
             test=self.both_tagged(name, test.bitext),
             language=self._pair.target,

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from neint.engines import Compute, check_ready, runs_on_gpu
-from neint.errors import UserError
 from neint.experiment.config import Config
 from neint.experiment.executor import Cluster
 from neint.experiment.graph import Step
 from neint.experiment.local import LocalMachine
-from neint.experiment.pairing import find_program
-from neint.experiment.steps import name_models, names, systems, texts
+from neint.experiment.steps import learning, name_models, systems, texts
 from neint.experiment.survey import usable_gpus
+from neint.names.pairing import find_program
 from neint.ner import make_ready
+from neint.runtime.errors import UserError
 
 
 def open_cluster(config: Config, folder: Path) -> tuple[Cluster, Compute]:
@@ -49,9 +49,9 @@ def check_tools(steps: Sequence[Step], config: Config) -> None:
     functions = {step.function for step in steps}
     if functions & {systems.train, systems.decode}:
         check_ready(config.engine)
-    if functions & {names.train_names, name_models.train_alone}:
+    if functions & {learning.train_names, name_models.train_alone}:
         check_ready(config.ne_engine or config.engine)
-    if functions & {names.link, names.align_test}:
+    if functions & {learning.link, learning.align_test}:
         find_program(config.aligner)
     for tagger in {step.arguments["tagger"].value for step in steps if step.function is texts.tag}:
         make_ready(tagger)

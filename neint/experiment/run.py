@@ -7,9 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from neint.corpus.lines import StrPath
-from neint.corpus.names import read_names, save_names
-from neint.errors import UserError, unknown
 from neint.evaluation.results import Results
 from neint.experiment.config import Config, Files
 from neint.experiment.config_files import data_files, dump_config, load_config
@@ -22,8 +19,11 @@ from neint.experiment.plan import plan_systems
 from neint.experiment.readiness import check_tools, open_cluster
 from neint.experiment.steps import scores
 from neint.experiment.trust import check_trusted, remember_cluster, remember_run
-from neint.ner.names import paths_in, split_choices
-from neint.progress import say, warn
+from neint.files.lines import StrPath
+from neint.files.name_lists import read_names, save_names
+from neint.ner.choices import paths_in, split_choices
+from neint.runtime.errors import UserError, unknown
+from neint.runtime.progress import say, warn
 
 _WHERE_IT_RUNS = {"dask", "device", "executor", "threads"}
 """Settings that make no other experiment."""
@@ -197,7 +197,7 @@ def _default_folder(config: Config) -> Path:
 
 
 def _with_demo_corpus(config: Config, folder: Path) -> Config:
-    from neint.corpus.demo import write_demo
+    from neint.experiment.demo import write_demo
 
     assert config.demo
     pair = config.languages()

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import dask.config
 from dask_jobqueue.slurm import SLURMCluster, SLURMJob
 
-from neint.errors import RunError, UserError
 from neint.experiment.config import SlurmSettings
-from neint.progress import say
+from neint.runtime.errors import RunError, UserError
+from neint.runtime.progress import say
 
 GPU = "GPU"
 """The Dask resource that marks a worker as having a GPU to itself."""

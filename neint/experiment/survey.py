@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from loky import BrokenProcessPool
 
-from neint import gpus
-from neint.hardware import NO_GPU, DeviceChoice, do_without_gpu
-from neint.processes import start_pool
-from neint.progress import warn
+from neint.runtime import gpus
+from neint.runtime.hardware import NO_GPU, DeviceChoice, do_without_gpu
+from neint.runtime.processes import start_pool
+from neint.runtime.progress import warn
 
 _TYPICAL_PRODUCT = {"rows": 8192, "inputs": 512, "outputs": 1024}
 
@@ -50,7 +50,7 @@ def _survey_aside() -> _Survey:
 def _survey() -> _Survey:
     import torch
 
-    from neint.products import operations_a_second
+    from neint.runtime.matrices import operations_a_second
 
     if reason := gpus.why_no_cuda():
         return _Survey([], [reason])

@@ -11,12 +11,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from neint.cache import cache_folder
-from neint.errors import UserError
 from neint.experiment.config import Config
 from neint.experiment.config_files import data_files
-from neint.ner.names import choose_taggers, is_known, parts_of, paths_in
-from neint.parts import list_parts
+from neint.ner.choices import choose_taggers, is_known, parts_of, paths_in
+from neint.runtime.cache import cache_folder
+from neint.runtime.errors import UserError
+from neint.runtime.parts import list_parts
 
 
 class _Risk(NamedTuple):

@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from neint.engines import Compute
 from neint.experiment.graph import RECORD, Output, Record, Step, Work
-from neint.parts import list_parts
+from neint.runtime.parts import list_parts
 
 _SECONDS_BETWEEN_REPORTS = 0.25
 

@@ -2,13 +2,13 @@
 
 from importlib.metadata import entry_points
 
-from neint.errors import unknown
 from neint.methods.base import Method
 from neint.methods.baseline import Baseline
 from neint.methods.factors import SourceFactors
 from neint.methods.hybrid import Hybrid
 from neint.methods.inline import Inline
 from neint.methods.tagreplace import TagReplace
+from neint.runtime.errors import unknown
 
 METHODS: dict[str, type[Method]] = {
     "baseline": Baseline,

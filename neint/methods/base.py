@@ -10,8 +10,8 @@ from aligner.entities import EntityPair
 from ne_translator.engine import Factors, Hypothesis, Streams
 from ne_translator.names import NameTable
 from ne_translator.translator import Candidate
-from neint.spotting.spotter import Spotter
-from neint.text.matching import NameFinder
+from neint.names.matching import NameFinder
+from neint.names.spotting.spotter import Spotter
 from neint.text.sentence import Sentence, Span
 from neint.text.vocabulary import Vocabulary
 

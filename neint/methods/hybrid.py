@@ -12,8 +12,8 @@ from ne_translator.engine import Factors, Hypothesis, Streams
 from ne_translator.memory import FAMILIAR, Entry
 from ne_translator.names import lookup_key
 from neint.methods.base import Fill, Knowledge, Method, Needs, Prepared, TrainingPair, Translation
-from neint.methods.tags import mask, typed, unmask
-from neint.spotting.claims import UNTYPED
+from neint.methods.placeholders import mask, typed, unmask
+from neint.names.spotting.claims import UNTYPED
 from neint.text.sentence import ENTITY_TYPES, Sentence, Span
 from neint.text.vocabulary import Vocabulary
 from neint.text.words import is_boundary

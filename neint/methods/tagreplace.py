@@ -11,7 +11,7 @@ from pydantic import Field
 
 from ne_translator.engine import Hypothesis, Streams
 from neint.methods.base import Fill, Knowledge, Method, Needs, Prepared, TrainingPair, Translation
-from neint.methods.tags import mask, typed, unmask
+from neint.methods.placeholders import mask, typed, unmask
 from neint.text.sentence import ENTITY_TYPES, EntityType, Sentence, Span
 from neint.text.vocabulary import Vocabulary
 

@@ -8,10 +8,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol
 
-from neint.errors import UserError
-from neint.hardware import Device, DeviceChoice, pick_device
-from neint.ner.names import COMBINATIONS, PIPELINE, parts_of, wants_gpu
+from neint.ner.choices import COMBINATIONS, PIPELINE, parts_of, wants_gpu
 from neint.ner.pipelines import find_pipeline
+from neint.runtime.errors import UserError
+from neint.runtime.hardware import Device, DeviceChoice, pick_device
 from neint.text.sentence import Sentence
 
 _EXTRAS = {"hf": "transformers", "nltk": "nltk", "stanza": "stanza"}

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from neint.corpus.annotations import read_annotations, transfer, unspaced
-from neint.errors import UserError
+from neint.files.annotations import read_annotations, transfer, unspaced
+from neint.runtime.errors import UserError
 from neint.text.sentence import Sentence
 
 

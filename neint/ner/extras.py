@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from neint.errors import UserError
-from neint.hardware import Device
+from neint.runtime.errors import UserError
+from neint.runtime.hardware import Device
 from neint.text.labels import entity_type, spans_from_tags
 from neint.text.sentence import Sentence, Span
 from neint.text.words import Words

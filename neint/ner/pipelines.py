@@ -10,9 +10,9 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from neint.cache import cache_folder, make_once
-from neint.errors import UserError
-from neint.progress import say
+from neint.runtime.cache import cache_folder, make_once
+from neint.runtime.errors import UserError
+from neint.runtime.progress import say
 
 RELEASE = "3.8.0"
 

@@ -15,10 +15,10 @@ from spacy.attrs import intify_attr
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
-from neint.collector import without_collector
-from neint.errors import UserError
-from neint.hardware import Device
 from neint.ner.batches import batches
+from neint.runtime.errors import UserError
+from neint.runtime.garbage import without_collector
+from neint.runtime.hardware import Device
 from neint.text.labels import entity_type
 from neint.text.sentence import Sentence, Span
 

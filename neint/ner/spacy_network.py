@@ -16,8 +16,8 @@ from spacy.tokens import Doc
 from torch import Tensor
 from torch.nn import functional as F
 
-from neint.hardware import Device, torch_threads
-from neint.products import linear
+from neint.runtime.hardware import Device, torch_threads
+from neint.runtime.matrices import linear
 from neint.text.sentence import Span
 
 _COLUMNS = [ORTH, NORM, SPACY, IS_SPACE, SENT_START, IDX, LENGTH]

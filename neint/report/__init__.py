@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from neint.corpus.lines import StrPath, write_lines
-from neint.corpus.overwriting import check_outputs
-from neint.errors import UserError
 from neint.evaluation.causes import Miss
 from neint.evaluation.details import Details
 from neint.evaluation.results import Results
+from neint.files.lines import StrPath, write_lines
+from neint.files.overwriting import check_outputs
 from neint.report.formats import csv_report, latex_report, markdown_report
+from neint.runtime.errors import UserError
 
 SUFFIXES = (".html", ".md", ".csv", ".tex", ".json")
 

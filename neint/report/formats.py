@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterator
 
-from neint.corpus.tables import guarded
 from neint.evaluation.results import Results, Scores, SystemScores
+from neint.files.tables import guarded
 from neint.report.table import Table, further_tables, tables
 from neint.report.verdict import verdict
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from ne_translator.engine import EOS, UNK
-from neint.errors import UserError
+from neint.runtime.errors import UserError
 from neint.text.sentence import Sentence, Span, Stretch
 
 _SPACE = "▁"

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import regex
 
-from neint.text.languages import UNSPACED
 from neint.text.sentence import Span
 
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+"""For a character class: the scripts that put no space between words."""
 _SPACED_LETTER = rf"[\w--[{UNSPACED}]]"
 WORD = regex.compile(rf"(?V1){_SPACED_LETTER}+|\S\p{{M}}*")
 """A run of letters and digits, or any other character: a punctuation mark, a Chinese character."""

@@ -12,11 +12,11 @@ from zipfile import is_zipfile
 import numpy as np
 
 from ne_translator.engine import Sequences, Task, Validation
-from neint.corpus.lines import read_lines, store_lines
 from neint.engines.outside.base import LOG, OUTPUT, Options, Outputs, OutsideEngine, spelled
 from neint.engines.outside.toolkit import Toolkit
 from neint.engines.recipe import FACTOR_WIDTH
 from neint.engines.shape import Shape
+from neint.files.lines import read_lines, store_lines
 
 _MODEL = "model.pt"
 _BUCKET = 262_144

@@ -9,11 +9,11 @@ from itertools import count
 from pathlib import Path
 
 from ne_translator.engine import Sequences, Task, Validation
-from neint.corpus.lines import read_lines, store_lines
 from neint.engines.outside.base import LOG, OUTPUT, Options, Outputs, OutsideEngine, spelled
 from neint.engines.outside.toolkit import Toolkit
 from neint.engines.recipe import FACTOR_WIDTH
 from neint.engines.shape import Shape
+from neint.files.lines import read_lines, store_lines
 
 _SPECIAL_TOKENS = ("<pad>", "<unk>", "<s>", "</s>")
 _SPARE_POSITIONS = 64

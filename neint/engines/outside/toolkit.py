@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from neint.cache import cache_folder, make_once
-from neint.errors import RunError, UserError
+from neint.runtime.cache import cache_folder, make_once
+from neint.runtime.errors import RunError, UserError
 
 _LAUNCHER = Path(__file__).with_name("launch.py")
 _LINES_OF_AN_ERROR = 15

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from ne_translator.engine import Decoder, Progress, Task, Validation, no_progress
 from neint.engines.base import BaseEngine
 from neint.engines.shape import Shape
-from neint.gpus import explaining_lack_of_memory
-from neint.hardware import has_native_bf16
+from neint.runtime.gpus import explaining_lack_of_memory
+from neint.runtime.hardware import has_native_bf16
 
 if TYPE_CHECKING:
     from neint.engines.torch.model import Transformer

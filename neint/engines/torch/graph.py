@@ -6,7 +6,7 @@ from functools import cache
 
 import torch
 
-from neint.collector import without_collector
+from neint.runtime.garbage import without_collector
 
 _WARM_UP_CALLS = 3
 

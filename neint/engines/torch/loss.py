@@ -8,7 +8,7 @@ from ne_translator.engine import EOS, UNK
 from neint.engines.shape import Shape
 from neint.engines.torch.model import Transformer, attention_mask
 from neint.engines.torch.packing import POSITION, SEGMENT, TOKEN
-from neint.products import add_product, linear
+from neint.runtime.matrices import add_product, linear
 
 _CPU_CHUNK = 512
 """Tokens whose logits stay in a processor's cache between the passes over them."""

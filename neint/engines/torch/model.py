@@ -13,7 +13,7 @@ from torch.nn import functional as F
 
 from neint.engines.recipe import FACTOR_WIDTH, Recipe
 from neint.engines.shape import MAX_POSITIONS, Shape, Sinusoids
-from neint.products import Linear
+from neint.runtime.matrices import Linear
 
 
 class KeysValues(NamedTuple):

@@ -14,8 +14,8 @@ from ne_translator.engine import EOS, UNK, Hypothesis, Progress, Sequences, no_p
 from neint.engines.shape import Shape
 from neint.engines.torch.model import KeysValues, Transformer, attention_mask
 from neint.engines.torch.packing import POSITION, SEGMENT, TOKEN, one_to_a_row
-from neint.errors import RunError
-from neint.gpus import is_out_of_memory
+from neint.runtime.errors import RunError
+from neint.runtime.gpus import is_out_of_memory
 
 _BYTES_A_TOKEN = 300_000
 """Of the GPU's memory, for each source token in each beam. That leaves a `base` model room."""

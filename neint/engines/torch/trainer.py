@@ -19,10 +19,10 @@ from neint.engines.torch.loss import Loss
 from neint.engines.torch.model import Transformer
 from neint.engines.torch.optimizer import Optimizer
 from neint.engines.torch.packing import Batch, Packer
-from neint.errors import RunError
-from neint.gpus import is_out_of_memory
-from neint.hardware import Device, has_native_bf16, keep_freed_memory
-from neint.progress import warn
+from neint.runtime.errors import RunError
+from neint.runtime.gpus import is_out_of_memory
+from neint.runtime.hardware import Device, has_native_bf16, keep_freed_memory
+from neint.runtime.progress import warn
 
 CHECKPOINT_SECONDS = 20.0
 """A validation writes a checkpoint only if the last one is this old. On a GPU, six times."""

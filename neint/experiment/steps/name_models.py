@@ -5,20 +5,20 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ne_translator.units import Units
-from neint.corpus.names import load_names
 from neint.engines import Setup
 from neint.evaluation.provenance import environment
 from neint.evaluation.results import NameModelScores, Results
 from neint.experiment.graph import Output, Work, step
-from neint.experiment.steps.names import NAME_MODEL
+from neint.experiment.steps.learning import NAME_MODEL
 from neint.experiment.steps.scores import RESULTS
 from neint.experiment.steps.systems import load_training, save_training
 from neint.experiment.steps.texts import NAMES
+from neint.files.name_lists import load_names
+from neint.languages import Pair
 from neint.report import Report
-from neint.system.filling import open_name_model
-from neint.system.manifest import NameModelManifest
-from neint.system.name_model import fit_name_model, score_name_model, usable_names
-from neint.text.languages import Pair
+from neint.translation.filling import open_name_model
+from neint.translation.manifest import NameModelManifest
+from neint.translation.name_model import fit_name_model, score_name_model, usable_names
 
 
 @step(accelerated=True)

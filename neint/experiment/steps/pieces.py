@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 
 from ne_translator.engine import Pairs, Sequences, Task
 from ne_translator.names import NameTable
-from neint.errors import UserError
 from neint.experiment.graph import Output, Work, step
-from neint.experiment.steps.names import load_entity_pairs, memory_file
+from neint.experiment.steps.learning import load_entity_pairs, memory_file
 from neint.experiment.steps.texts import Bitext
+from neint.languages import Pair
 from neint.methods.base import TrainingPair
-from neint.system.filling import load_knowledge
-from neint.system.manifest import MethodChoice
-from neint.text.languages import Pair
+from neint.runtime.errors import UserError
 from neint.text.subwords import Subwords
 from neint.text.vocabulary import Vocabulary
+from neint.translation.filling import load_knowledge
+from neint.translation.manifest import MethodChoice
 
 _PAIRS_FOR_SUBWORDS = 1_000_000
 _PAIRS_AT_ONCE = 500

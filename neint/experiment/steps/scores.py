@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from neint.corpus.names import save_names
 from neint.evaluation import testset
 from neint.evaluation.causes import Miss, most_missed
 from neint.evaluation.details import Details
@@ -15,14 +14,15 @@ from neint.evaluation.provenance import environment
 from neint.evaluation.results import Results
 from neint.evaluation.subsets import count_names
 from neint.experiment.graph import Content, Output, Work, step
-from neint.experiment.steps.names import load_counterparts, load_oracle
+from neint.experiment.steps.learning import load_counterparts, load_oracle
 from neint.experiment.steps.pieces import load_selection
 from neint.experiment.steps.systems import load_training, load_translations
 from neint.experiment.steps.texts import Bitext, Text, names_file
+from neint.files.name_lists import save_names
+from neint.languages import Pair
 from neint.report import Report
-from neint.system.filling import load_table
-from neint.text.languages import Pair
 from neint.text.sentence import Sentence
+from neint.translation.filling import load_table
 
 RESULTS = "results.json"
 REPORTS = (RESULTS, "report.html", "report.md", "report.csv", "report.tex")

@@ -10,21 +10,21 @@ from typing import NamedTuple
 from ne_translator.engine import Hypothesis, Validation
 from ne_translator.names import lookup_key
 from ne_translator.translator import Candidate
-from neint.corpus.lines import store_lines, stored_lines
 from neint.engines import Setup
 from neint.evaluation.results import Training
 from neint.experiment.graph import Output, Work, step
-from neint.experiment.steps.names import GUESSES, NAME_MODEL, load_oracle, memory_file
+from neint.experiment.steps.learning import GUESSES, NAME_MODEL, load_oracle, memory_file
 from neint.experiment.steps.pieces import load_encoding, load_task
 from neint.experiment.steps.texts import LINES, TAGGER, TaggerName, Text, names_file
-from neint.hardware import describe
+from neint.files.lines import store_lines, stored_lines
+from neint.languages import Pair
 from neint.methods.base import Fill, Knowledge, Request, TagTrace, Translation
-from neint.ner.names import map_paths, tags_any_text
-from neint.system.filling import NameFiles, load_fill, load_knowledge, load_table
-from neint.system.job import Job, Part
-from neint.system.manifest import MethodChoice, SystemManifest
-from neint.text.languages import Pair
+from neint.ner.choices import map_paths, tags_any_text
+from neint.runtime.hardware import describe
 from neint.text.sentence import Sentence, Span
+from neint.translation.filling import NameFiles, load_fill, load_knowledge, load_table
+from neint.translation.manifest import MethodChoice, SystemManifest
+from neint.translation.system import Job, Part
 
 _TRAINING = "training.json"
 """Passed on from step to step, so that scoring needs no trained model."""

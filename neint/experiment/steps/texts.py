@@ -8,14 +8,14 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from neint.corpus.checks import survey
-from neint.corpus.lines import store_lines, stored_lines
-from neint.corpus.names import save_names
-from neint.errors import UserError
 from neint.experiment.graph import Content, Output, Work, step
+from neint.files.checks import survey
+from neint.files.lines import store_lines, stored_lines
+from neint.files.name_lists import save_names
 from neint.ner import load_tagger
-from neint.ner.names import wants_gpu
+from neint.ner.choices import wants_gpu
 from neint.ner.noise import Noise
+from neint.runtime.errors import UserError
 from neint.text.sentence import Sentence, Span
 
 LINES = "lines.txt"

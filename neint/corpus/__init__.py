@@ -1,1 +1,0 @@
-"""All reading of users' files, and the demo corpus."""

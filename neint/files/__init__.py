@@ -1,0 +1,1 @@
+"""Reading and writing users' files, one file a format."""

@@ -1,0 +1,156 @@
+"""Refuses text that is not what the user says it is, before any work is spent on it."""
+
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from itertools import islice
+from typing import NamedTuple
+
+from neint.files.documents import LINES_TO_TELL, check_plain
+from neint.languages import Pair, is_written_in, language_name
+from neint.runtime.errors import UserError
+from neint.runtime.progress import warn
+from neint.text.words import WORD
+
+_SAMPLE = 500
+ENOUGH_TO_JUDGE = 10
+_WORDS_OF_A_SENTENCE = 5
+
+
+class Survey(NamedTuple):
+    """What one pass over a file's lines shows."""
+
+    name: str
+    lines: int
+    size: int
+    """Bytes of UTF-8."""
+    digest: str
+    """Of the text, however the file encodes or compresses it."""
+    sample: list[str]
+    """Lines from all over the file."""
+    opening: list[str]
+    """Its first few lines."""
+
+
+class Surveyor:
+    """Passes lines on and surveys them as they go by, so that a pipe can be read once."""
+
+    def __init__(self, name: object, lines: Iterable[str]) -> None:
+        self._name, self._lines = str(name), iter(lines)
+        self._digest, self._size, self._count, self._stride = sha256(), 0, 0, 1
+        self._sample: list[str] = []
+        self._opening: list[str] = []
+
+    def __iter__(self) -> Iterator[str]:
+        while batch := self._advance():
+            yield from batch
+
+    def _advance(self) -> list[str]:
+        if batch := list(islice(self._lines, _SAMPLE)):
+            self._opening = self._opening or batch[:LINES_TO_TELL]
+            self._digest.update(data := "\n".join([*batch, ""]).encode())
+            self._sample += batch[-self._count % self._stride :: self._stride]
+            if len(self._sample) >= 2 * _SAMPLE:
+                self._sample, self._stride = self._sample[::2], 2 * self._stride
+            self._size += len(data)
+            self._count += len(batch)
+        return batch
+
+    def finish(self) -> Survey:
+        while self._advance():
+            pass
+        digest = self._digest.hexdigest()
+        return Survey(self._name, self._count, self._size, digest, self._sample, self._opening)
+
+
+def survey(name: object, lines: Iterable[str]) -> Survey:
+    return Surveyor(name, lines).finish()
+
+
+def check_language(text: Survey, language: str) -> None:
+    if not _in_script(text, language):
+        raise UserError(
+            f"{text.name} does not look like {language_name(language)}: most of its lines have no "
+            "letter of that script. Check the language and the order of the files."
+        )
+
+
+def check_lengths(first: Survey, second: Survey) -> None:
+    if first.lines != second.lines:
+        raise UserError(
+            f"{first.name} has {first.lines:,} lines but {second.name} has {second.lines:,}. "
+            "Parallel files need a line each for every sentence."
+        )
+
+
+def check_parallel(source: Survey, target: Survey, pair: Pair) -> None:
+    for side in (source, target):
+        check_plain(side.name, side.opening)
+    check_lengths(source, target)
+    if not source.lines:
+        raise UserError(f"{source.name} and {target.name} are empty.")
+    check_direction(source, target, pair)
+    check_sentences(source, pair.source)
+    check_sentences(target, pair.target)
+
+
+def check_sentences(text: Survey, language: str) -> None:
+    """For text that scores rest on."""
+    check_plain(text.name, text.opening)
+    check_language(text, language)
+    if text.lines >= ENOUGH_TO_JUDGE and not any(map(str.isalpha, "".join(text.sample))):
+        raise UserError(
+            f"{text.name} has no words, only blank lines or numbers. If it is a column of a table, "
+            "name the columns in a header such as source<TAB>target."
+        )
+    doubt_language(text, language)
+
+
+def doubt_language(text: Survey, language: str) -> None:
+    """Close languages are hard to tell apart, so this only warns."""
+    if (found := _identify(text)) not in (None, language) and language in _identifiable():
+        warn(
+            f"{text.name} reads as {language_name(found or '')}, not {language_name(language)}. "
+            "Check the language and the order of the files."
+        )
+
+
+def check_direction(source: Survey, target: Survey, pair: Pair) -> None:
+    if _looks_swapped(source, target, pair):
+        raise UserError(
+            f"Source and target look swapped: {source.name} reads as {language_name(pair.target)} "
+            f"and {target.name} as {language_name(pair.source)}, but the pair is {pair}."
+        )
+    check_language(source, pair.source)
+    check_language(target, pair.target)
+
+
+def _in_script(text: Survey, language: str) -> bool:
+    worded = [line for line in text.sample if any(map(str.isalpha, line))]
+    matching = sum(is_written_in(line, language) for line in worded)
+    return len(worded) < ENOUGH_TO_JUDGE or matching > len(worded) / 4
+
+
+def _looks_swapped(source: Survey, target: Survey, pair: Pair) -> bool:
+    if pair.source == pair.target:
+        return False
+    if not pair.shares_script:
+        as_given = _in_script(source, pair.source) and _in_script(target, pair.target)
+        return not as_given and _in_script(source, pair.target) and _in_script(target, pair.source)
+    return (_identify(target), _identify(source)) == pair
+
+
+def _identify(text: Survey) -> str | None:
+    sentences = [
+        line for line in text.sample if len(WORD.findall(line[:200])) >= _WORDS_OF_A_SENTENCE
+    ]
+    if len(sentences) < ENOUGH_TO_JUDGE:
+        return None  # names and phrases do not give their language away
+    from py3langid import classify
+
+    return classify("\n".join(sentences)[:20_000])[0]
+
+
+def _identifiable() -> list[str]:
+    from py3langid import rank
+
+    return [language for language, _ in rank("")]

@@ -1,0 +1,177 @@
+"""Learns a `Memory`: proposes translations of names, then counts how often the corpus has them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+
+from anyascii import anyascii
+
+from aligner.corpus import Links
+from aligner.lexicon import sound_alike
+from ne_translator.chinese import is_han, place_stem
+from ne_translator.memory import PART, Entries, Entry, Memory
+from ne_translator.names import Name, lookup_key
+from ne_translator.ranking import by_rule
+from neint.languages import Pair
+from neint.languages.bare import bare
+from neint.names.matching import NameFinder
+from neint.names.pairing import Units, counterparts, pair_sentences
+from neint.names.spotting.spotter import Spotter
+from neint.text.sentence import Sentence
+from neint.text.words import WORD, occurrences
+
+_LEAST_SHARE_OF_LINKS = 0.1
+_ALIKE = 0.7
+_MOST_TARGETS = 6
+
+Corpus = Callable[[], Iterable[tuple[Sentence, Sentence]]]
+"""Gives the tagged pairs anew for each pass."""
+
+
+@dataclass(slots=True)
+class _Evidence:
+    """On one source."""
+
+    links: dict[str, int] = field(default_factory=dict)
+    """For each proposed target, how often the aligner tied it to the source."""
+    listed: list[str] = field(default_factory=list)
+    ruled: str | None = None
+    types: list[str] = field(default_factory=list)
+    seen: int = 0
+    kept: int = 0
+    together: dict[str, int] = field(default_factory=dict)
+
+    def propose(self, target: str, type: str | None, *, links: int = 0) -> None:
+        self.links[target] = self.links.get(target, 0) + links
+        self.types += [type] if type else []
+
+    def drop_strays(self) -> None:
+        least = _LEAST_SHARE_OF_LINKS * sum(self.links.values())
+        backed = self.ruled, *self.listed
+        self.links = {t: n for t, n in self.links.items() if n >= least or t in backed}
+
+    def count(self, translation: str) -> None:
+        present = [t for t in self.links if t in translation and any(occurrences(t, translation))]
+        self.seen, self.kept = self.seen + 1, self.kept + bool(present)
+        for target in present:
+            self.together[target] = self.together.get(target, 0) + 1
+
+    def entry(self, source: str, target_words: Counter[str], pair: Pair) -> Entry:
+        vouched = {
+            target
+            for target in self.links
+            if target in self.listed
+            or (target in self.together and (target == self.ruled or _is_alike(source, target)))
+        }
+
+        def support(target: str) -> tuple[float, bool, int]:
+            backing = 0.5 + self.together.get(target, 0) if target in vouched else 0
+            return self.links[target] + backing, target == self.ruled, target_words[target]
+
+        targets = sorted((t for t, n in self.links.items() if n or t in vouched), key=support)
+        targets = targets[: -_MOST_TARGETS - 1 : -1] if self.seen else self._listed(target_words)
+        type = max(dict.fromkeys(self.types), key=self.types.count) if self.types else None
+        is_vouched = bool(targets) and targets[0] in vouched
+        # A common target stands in many sentences by chance, so links have to bear it out.
+        kept = self.kept if is_vouched else min(self.kept, 2 * sum(self.links.values()) - 1)
+        # Where a name cannot be copied, one link is better than none, if it is no chance meeting.
+        is_best_guess = not pair.shares_script and kept == 1 and len(source) > 2 >= self.seen
+        is_sure = bool(targets) and (is_vouched or kept >= 2 or is_best_guess)
+        return Entry(targets, type, is_sure, self.seen, max(kept, 0))
+
+    def _listed(self, target_words: Counter[str]) -> list[str]:
+        return sorted(dict.fromkeys(self.listed), key=lambda target: -target_words[target])
+
+
+def remember(corpus: Corpus, links: Links, listed: Sequence[Name], pair: Pair) -> Memory:
+    evidence: dict[str, _Evidence] = defaultdict(_Evidence)
+    words, target_words = Counter[str](), Counter[str]()
+    for name, translation, type in listed:
+        found = evidence[lookup_key(name)]
+        found.propose(translation, type)
+        found.listed.append(translation)
+    paired = pair_sentences(corpus(), links, Units(), same_type=False)
+    for line, sentences in enumerate(paired):
+        source, target, _ = sentences
+        words.update(WORD.findall(source.text))
+        if target.entities:
+            types = {lookup_key(target.name(entity)): entity.type for entity in target.entities}
+            target_words.update(chain.from_iterable(map(WORD.findall, types)))
+            for theirs, ours in counterparts(sentences, links[line]).items():
+                for one, other in _with_parts(ours.source, theirs, pair):
+                    evidence[one].propose(other, types[lookup_key(theirs)], links=1)
+
+    is_chinese = pair.source == "zh"
+    memory = Memory(
+        Entries.of({}), words, target_words, _letters(evidence) if is_chinese else {}, is_chinese
+    )
+    spotter = Spotter(replace(memory, entries=_entries(evidence, target_words, pair)), pair)
+    for source, _ in corpus():
+        for span, _ in spotter.shapes(source):
+            found = evidence[name := lookup_key(source.name(span))]
+            if not found.ruled and (guess := by_rule(name, span.type, memory, pair.needs_spelling)):
+                found.ruled = guess.text
+                found.propose(guess.text, None)
+
+    for found in evidence.values():
+        found.drop_strays()
+    finder = NameFinder(evidence)
+    for source, target in corpus():
+        for name in {source.text[at.start : at.stop] for at in finder.find(source.text)}:
+            evidence[lookup_key(name)].count(target.text)
+    return replace(memory, entries=_entries(evidence, target_words, pair))
+
+
+def _entries(evidence: dict[str, _Evidence], target_words: Counter[str], pair: Pair) -> Entries:
+    """A source that only pads a name, as `President Trump` for Trump, is left with no targets."""
+    entries = {
+        source: found.entry(source, target_words, pair) for source, found in evidence.items()
+    }
+    finder = NameFinder(source for source, entry in entries.items() if entry.kept >= 3)
+
+    def is_padded(source: str, entry: Entry) -> bool:
+        inner = (entries.get(source[at.start : at.stop]) for at in finder.find_all(source))
+        names = [one for one in inner if one and one.kept > 4 * entry.kept]
+        if (stem := place_stem(source)) != source and stem in entries and entries[stem].is_sure:
+            names.append(entries[stem])
+        return any(entry.targets[0] in one.targets for one in names)
+
+    kept = {}
+    for source, entry in entries.items():
+        if entry.targets and not is_padded(source, entry):
+            kept[source] = entry
+        elif entry.seen > 1:
+            kept[source] = Entry([], None, is_sure=False, seen=entry.seen, kept=0)
+    return Entries.of(kept)
+
+
+def _with_parts(source: str, target: str, pair: Pair) -> Iterator[tuple[str, str]]:
+    """A linked pair without its grammar, and its words if they sound alike one for one."""
+    source, target = lookup_key(bare(source, pair.source)), bare(target, pair.target)
+    ours, theirs = PART.findall(source), PART.findall(target)
+    edges = ours[:1] + ours[-1:] + theirs[-1:]
+    if ours and theirs and all(word[0].isalpha() and not word.islower() for word in edges):
+        yield source, target
+    if len(ours) == len(theirs) > 1 and not pair.shares_script:
+        yield from (two for two in zip(ours, theirs, strict=True) if _is_alike(*two))
+
+
+def _is_alike(source: str, target: str) -> bool:
+    """Whether they sound alike word for word, and neither is the other with something added."""
+    if source in target or target in source:
+        return source == target
+    is_even = len(PART.findall(source)) == len(PART.findall(target))
+    return is_even and sound_alike(source, target) >= _ALIKE
+
+
+def _letters(evidence: dict[str, _Evidence]) -> Counter[str]:
+    """Of the names that are neither descriptions nor romanised."""
+    letters = Counter[str]()
+    for source, found in evidence.items():
+        stem, target = place_stem(source), next(iter(found.links))
+        is_word = "ORG" not in found.types and " " not in target and is_han(stem)
+        is_pinyin = target.lower().startswith(anyascii(stem[:2]).lower())
+        if is_word and not is_pinyin and _is_alike(stem, target):
+            letters.update(stem)
+    return letters

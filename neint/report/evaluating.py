@@ -1,0 +1,150 @@
+"""Scoring translations that come from anywhere, with no training."""
+
+from collections.abc import Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from ne_translator.engine import Progress, no_progress
+from ne_translator.names import NameTable
+from neint.evaluation.entities import names_of
+from neint.evaluation.provenance import environment
+from neint.evaluation.subsets import count_names
+from neint.evaluation.testset import Output, TestData
+from neint.evaluation.texts import Texts, read_texts
+from neint.files.checks import Surveyor, check_sentences, survey
+from neint.files.lines import StrPath, read_lines
+from neint.files.name_lists import name_lines, read_names
+from neint.names.tagging import tagging
+from neint.ner.choices import choose_taggers, tags_any_text
+from neint.report import Report
+from neint.runtime.errors import UserError
+from neint.runtime.hardware import DeviceChoice
+from neint.text.sentence import Sentence
+
+Paths = StrPath | Sequence[StrPath]
+
+
+def evaluate(
+    outputs: Paths,
+    *,
+    pair: str | None = None,
+    reference: Paths = (),
+    source: StrPath | None = None,
+    ner: str | None = None,
+    second_ner: str | None = None,
+    entities: StrPath | None = None,
+    names: StrPath | None = None,
+    dictionary: StrPath | None = None,
+    train_target: StrPath | None = None,
+    encoding: str = "utf-8",
+    device: DeviceChoice = "auto",
+    progress: Progress = no_progress,
+) -> Report:
+    """Score output files on names and BLEU. The first is the baseline of the others.
+
+    With gold `entities`, or XC-Translate's references, no tagger runs unless `ner` names one.
+    `names` lists accepted variants, and `train_target` splits accuracy by training frequency.
+    """
+    from neint.evaluation.scorer import Scorer
+
+    paths, reference_paths = _listed(outputs), _listed(reference)
+    if not paths or not (reference_paths or entities or dictionary):
+        raise UserError(
+            "Give outputs, and --reference, --entities or --dictionary to score them by."
+        )
+    texts = read_texts(paths, reference_paths, source, entities, pair, encoding)
+    if dictionary and not texts.source:
+        raise UserError("--dictionary needs --source, to find the names that should be obeyed.")
+    variants = read_names(names, texts.pair, encoding=encoding) if names else []
+    ordered = (
+        read_names(dictionary, texts.pair, encoding=encoding, is_dictionary=True)
+        if dictionary
+        else []
+    )
+    digests = texts.digests | {
+        str(path): survey(path, name_lines(entries)).digest
+        for path, entries in ((names, variants), (dictionary, ordered))
+        if path
+    }
+
+    taggers = _Taggers.choose(texts, ner, second_ner)
+    flat = [text for line in texts.references for text in line]
+    wanted = [(taggers.reference, flat), (taggers.second, flat), (taggers.source, texts.source)]
+    wanted += [(taggers.output, lines) for lines in (*texts.outputs, texts.source)]
+    with tagging(wanted, progress, device) as (marked, again, tagged_source, *tagged, copied):
+        references = _by_line(marked, texts)
+        if texts.gold:
+            references = [
+                [one, *line[1:]] for one, line in zip(texts.gold, references, strict=True)
+            ]
+        known = {name for line in references for one in line for name, _ in names_of(one)}
+        frequencies = None
+        if train_target:
+            trained_on = Surveyor(train_target, read_lines(train_target, encoding))
+            frequencies = count_names(known, trained_on)
+            check_sentences(surveyed := trained_on.finish(), texts.pair.target)
+            digests[surveyed.name] = surveyed.digest
+        data = TestData(
+            name=texts.name,
+            pair=texts.pair,
+            references=references,
+            tagger="gold" if texts.gold else taggers.reference,
+            second_opinion=_by_line(again, texts) if taggers.second else None,
+            source=list(tagged_source),
+            source_is_tagged=bool(taggers.source),
+            variants=NameTable(variants),
+            dictionary=NameTable(ordered),
+            mentions=texts.mentions,
+            frequencies=frequencies,
+        )
+        scorer = Scorer(data)
+        for name, sentences in zip(_system_names(paths), tagged, strict=True):
+            scorer.add(name, Output(list(sentences), is_tagged=bool(taggers.output)))
+        if texts.source:
+            scorer.add_floor(Output(list(copied), is_tagged=bool(taggers.output)))
+    results = scorer.results()
+    results.run = {"data": digests} | environment()
+    return Report(results, [scorer.details()], inputs=[Path(path).absolute() for path in digests])
+
+
+class _Taggers(NamedTuple):
+    """What tags each kind of text, if anything does."""
+
+    reference: str | None
+    second: str | None
+    source: str | None
+    output: str | None
+
+    @classmethod
+    def choose(cls, texts: Texts, ner: str | None, second_ner: str | None) -> Self:
+        is_marked = texts.gold or texts.mentions
+        chosen = (
+            choose_taggers(ner, texts.pair)
+            if any(texts.references) and (ner or not is_marked)
+            else {}
+        )
+        target = chosen.get(texts.pair.target)
+        return cls(
+            # Gold entities are for the first reference alone.
+            reference=None if texts.gold and len(texts.references[0]) == 1 else target,
+            second=choose_taggers(second_ner, texts.pair[1:], fill=False).get(texts.pair.target),
+            source=chosen.get(texts.pair.source) if texts.source else None,
+            output=target if target and tags_any_text(target) else None,
+        )
+
+
+def _by_line(sentences: Iterator[Sentence], texts: Texts) -> list[list[Sentence]]:
+    return [[next(sentences) for _ in line] for line in texts.references]
+
+
+def _listed(paths: Paths) -> list[StrPath]:
+    return [paths] if isinstance(paths, str | PathLike) else list(paths)
+
+
+def _system_names(paths: Sequence[StrPath]) -> list[str]:
+    """Each file's name, or its path where names repeat, or its number too where paths do."""
+    for names in ([Path(path).name for path in paths], list(map(str, paths))):
+        if len(set(names)) == len(paths):
+            return names
+    return [f"{Path(path).name} ({number})" for number, path in enumerate(paths, 1)]

@@ -1,0 +1,1 @@
+"""What any part of neint may need: hardware, processes, progress, errors and the cache."""

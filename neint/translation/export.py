@@ -1,0 +1,45 @@
+"""A model folder as a model that stock CTranslate2 and SentencePiece run, with no neint."""
+
+import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ne_translator.units import Vocabulary as NameVocabulary
+from neint.engines import Compute
+from neint.files.lines import StrPath
+from neint.runtime.errors import unknown
+from neint.translation.manifest import NameModelManifest, SystemManifest, check_unused
+
+_FORMATS = ("ctranslate2",)
+_WORD_VOCABULARIES = ("shared", "source", "source_1", "target")
+"""With factors, CTranslate2 numbers its source vocabularies, and the first is the words'."""
+
+
+def export(model: StrPath, *, out: StrPath, to: str = "ctranslate2") -> None:
+    """Write a system or a name model to the new folder `out`, with readable tokens."""
+    if to not in _FORMATS:
+        raise unknown("format", to, _FORMATS)
+    folder, out = Path(model), Path(out)
+    check_unused(out)
+    out.absolute().parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=out.absolute().parent) as scratch:
+        (exported := Path(scratch, "model")).mkdir()
+        if (folder / NameModelManifest.file).exists():
+            setup, tokens = (
+                NameModelManifest.load(folder).setup,
+                NameVocabulary.load(folder).tokens(),
+            )
+        else:
+            manifest = SystemManifest.load(folder)
+            vocabulary = manifest.vocabulary(folder)
+            vocabulary.subwords.save(exported)
+            setup, tokens = manifest.setup, [*vocabulary.subwords.pieces(), *vocabulary.ids]
+        setup.start(Compute("cpu", 1)).export(folder / "engine", exported)
+        for name in _WORD_VOCABULARIES:
+            if (path := exported / f"{name}_vocabulary.json").exists():
+                path.write_text(json.dumps(_respelled(json.loads(path.read_bytes()), tokens)))
+        exported.replace(out)
+
+
+def _respelled(spelled_ids: list[str], tokens: list[str]) -> list[str]:
+    return [tokens[int(id)] if id.isdigit() else id for id in spelled_ids]

@@ -1,0 +1,177 @@
+"""The JSON file that says what a model folder holds. Opening a folder runs none of its content."""
+
+import json
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from neint.engines import Setup
+from neint.languages import Pair
+from neint.methods import find_method
+from neint.methods.base import Method
+from neint.runtime.errors import UserError
+from neint.runtime.parts import Parts, find_damage, list_parts
+from neint.text.subwords import Subwords
+from neint.text.vocabulary import Vocabulary
+
+FORMAT = 2
+"""Format 1 has no `parts` and no `digest`."""
+NAME_FILES = (
+    "dictionary.tsv",
+    "lexicon.tsv",
+    "names.tsv",
+    "guesses.tsv",
+    "name-model",
+    "memory.json",
+)
+"""A system uses whichever of these its folder has."""
+
+
+class _Manifest(BaseModel):
+    file: ClassVar[str]
+    hint: ClassVar[str]
+
+    format: int = Field(default=FORMAT, ge=1)
+    pair: Pair
+    setup: Setup
+    parts: Parts = {}
+    """All the other files of the folder."""
+    digest: str = ""
+    """Of the rest of this file."""
+
+    @field_validator("pair")
+    @classmethod
+    def _has_known_languages(cls, pair: Pair) -> Pair:
+        return Pair.parse(str(pair))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """Read the manifest of a folder that is whole, and refuse any other."""
+        manifest = cls.read(folder)
+        if damage := next(manifest._damage(folder), None):
+            raise UserError(f"The model {folder} is damaged: {damage} Copy it again from its run.")
+        return manifest
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        """The manifest alone, with no look at the other files."""
+        path = folder / cls.file
+        if not path.is_file():
+            raise UserError(f"{folder} has no {cls.file}. {cls.hint}")
+        try:
+            if _Versioned.model_validate_json(text := path.read_bytes()).format > FORMAT:
+                raise UserError(f"{folder} was written by a later neint. Upgrade to open it.")
+            manifest = cls.model_validate_json(text)
+        except ValidationError as error:
+            raise UserError(f"{path} is damaged: {error.errors()[0]['msg']}.") from error
+        manifest._check_usable(path)
+        is_signed = manifest.format > 1 or manifest.digest
+        if is_signed and manifest.digest != _digest(json.loads(text)):
+            raise UserError(f"{path} has changed since it was written. Copy it again from its run.")
+        return manifest
+
+    def save(self, folder: Path) -> None:
+        """Call this last, since it lists what the folder holds."""
+        self.parts = list_parts(folder, without=self.file)
+        self.digest = _digest(self.model_dump(mode="json"))
+        (folder / self.file).write_text(self.model_dump_json(indent=2), encoding="utf-8")
+
+    def _check_usable(self, path: Path) -> None:
+        """Refuse what this installation has no code for."""
+        self.setup.implementation()
+
+    def _damage(self, folder: Path) -> Iterator[str]:
+        if self.format == 1:
+            yield from self._damage_to_format_1(folder)
+            return
+        if damage := find_damage(folder, self.parts):
+            yield damage
+        listed = {name.partition("/")[0] for name in self.parts}
+        for name in NAME_FILES:
+            if name not in listed and (folder / name).exists():
+                yield f"{folder / name} is no part of it."
+
+    def _damage_to_format_1(self, folder: Path) -> Iterator[str]:
+        raise NotImplementedError
+
+
+def _digest(fields: dict[str, Any]) -> str:
+    """The tagger is left out. It is checked against those that are known, and --ner replaces it."""
+    signed = {key: value for key, value in fields.items() if key not in ("digest", "tagger")}
+    return sha256(json.dumps(signed, sort_keys=True).encode()).hexdigest()
+
+
+def check_unused(folder: Path) -> None:
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise UserError(f"{folder} is in use. Give --out a new folder.")
+
+
+class _Versioned(BaseModel):
+    format: int
+
+
+class MethodChoice(BaseModel):
+    """A method by name, with all its settings."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    settings: dict[str, Any]
+    version: int
+
+    def implementation(self) -> type[Method]:
+        return find_method(self.name)
+
+    def build(self) -> Method:
+        return self.implementation().model_validate(self.settings)
+
+
+class SystemManifest(_Manifest):
+    file = "system.json"
+    hint = "Give a folder from a run's models/."
+
+    method: MethodChoice
+    tagger: str | None
+    longest_source: int = Field(ge=1)
+    """In pieces. A longer line is translated in parts."""
+    unlearned_tokens: list[str]
+    beam: int = Field(default=5, ge=1)
+
+    def vocabulary(self, subwords_folder: Path) -> Vocabulary:
+        tokens = self.method.build().tokens
+        return Vocabulary(Subwords.load(subwords_folder), tokens, self.unlearned_tokens)
+
+    def _check_usable(self, path: Path) -> None:
+        super()._check_usable(path)
+        name, installed = self.method.name, self.method.implementation().version
+        if self.method.version != installed:
+            raise UserError(
+                f"{path} is for version {self.method.version} of the method {name}, and this is "
+                f"version {installed}. Install that version, or train the model again."
+            )
+        try:
+            self.method.build()
+        except ValidationError as error:
+            reason = error.errors()[0]["msg"]
+            raise UserError(f"{path} has settings that {name} refuses: {reason}.") from error
+
+    def _damage_to_format_1(self, folder: Path) -> Iterator[str]:
+        from neint.translation.format_1 import damage_to_system
+
+        method = self.method.build()
+        yield from damage_to_system(folder, self.setup, method, self.pair, self.unlearned_tokens)
+        if (folder / "name-model").exists():
+            NameModelManifest.load(folder / "name-model")
+
+
+class NameModelManifest(_Manifest):
+    file = "name-model.json"
+    hint = "Give a folder that `neint ne-translator train` wrote, or a model's name-model/."
+
+    def _damage_to_format_1(self, folder: Path) -> Iterator[str]:
+        from neint.translation.format_1 import damage_to_name_model
+
+        return damage_to_name_model(folder, self.setup)

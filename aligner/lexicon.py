@@ -84,7 +84,7 @@ def is_sure(entry: LexiconEntry) -> bool:
         return False
     count, strength = entry.occurrences, entry.strength
     parts = len(_PART.findall(source)), len(_PART.findall(target))
-    sounds = _consonants(source), _consonants(target)
+    sounds = consonants(source), consonants(target)
     alike = Indel.normalized_similarity(*sounds)
     if entry.type == "PER" and count < 3 and len({(s[:1], s[-1:]) for s in sounds}) > 1:
         return False
@@ -106,10 +106,11 @@ def is_sure(entry: LexiconEntry) -> bool:
 
 def sound_alike(source: str, target: str) -> float:
     """From 0 to 1, by their consonants, in whatever scripts they are written."""
-    return Indel.normalized_similarity(_consonants(source), _consonants(target))
+    return Indel.normalized_similarity(consonants(source), consonants(target))
 
 
-def _consonants(name: str) -> str:
+def consonants(name: str) -> str:
+    """A digit for each group of like consonants, in whatever script the name is written."""
     letters = _SILENT_R.sub("", anyascii(name).lower())
     groups = "".join(str(match.lastindex) for match in _CONSONANTS.finditer(letters))
     return re.sub(r"(.)\1+", r"\1", groups)

@@ -12,31 +12,32 @@ from typing import Any
 from unittest.mock import patch
 
 import neint
-from ne_translator import ranking
 from ne_translator.memory import Entry
-from ne_translator.ranking import RankingTranslator, by_rule
+from ne_translator.ranking import RankingTranslator, Rules
 from ne_translator.translator import Candidate
 from neint.files.lines import read_lines, write_lines
 from neint.methods import hybrid
+from neint.names.document import Document
 from neint.names.spotting.spotter import Spotter
 
 
 def whole_names(self: RankingTranslator, name: str, type: str | None) -> Sequence[Any]:
-    return [self._recall(name, type) or (name, type)]
+    return [(name, self._recall(name, type))]
 
 
-def copies_only(*arguments: Any) -> Candidate | None:
-    found = by_rule(*arguments)
+def copies_only(*arguments: Any, apply: Any = Rules.apply) -> Candidate | None:
+    found = apply(*arguments)
     return found if found and found.origin == "copy" else None
 
 
 ABLATIONS: dict[str, Any] = {
     "hybrid": nullcontext(),
-    "no-spotter": patch.object(Spotter, "spot", lambda self, sentence, given: sentence),
+    "no-spotter": patch.object(Spotter, "spot", lambda self, sentence: sentence),
     "mask-all": patch.object(Entry, "is_familiar", False),
-    "no-pinyin": patch.multiple(ranking, by_rule=copies_only),
+    "no-pinyin": patch.object(Rules, "apply", copies_only),
     "no-parts": patch.object(RankingTranslator, "_parts", whole_names),
     "no-retry": patch.object(hybrid.Hybrid, "dropped", lambda *_: []),
+    "no-document": patch.object(Document, "consistent", lambda self, fill: fill),
     "first-output": patch.object(hybrid, "_best", lambda nbest, *_: nbest[0].ids),
 }
 

@@ -51,7 +51,7 @@ def write_inputs(pair: Pair, source: Path, target: Path, names: Path) -> None:
     draw = random.Random(0)
     for size in (*LINES, "long"):
         lines = load_lines(f"{size}.tgt")
-        found = neint.annotate(lines, lang=pair.target)
+        found = neint.annotate(lines, lang=pair.target.tag)
         write_lines(f"{size}.gold", (one.jsonl() for one in found))
         spoilt = (" ".join(w for w in line.split(" ") if draw.random() < 0.8) for line in lines)
         write_lines(f"{size}.hyp", spoilt)
@@ -68,17 +68,17 @@ def text_cases(pair: Pair, size: str) -> Iterator[Case]:
     yield Case(
         f"annotate, {size}",
         f"annotate {src} --lang {pair.source}",
-        lambda: neint.annotate(load_lines(src), lang=pair.source),
+        lambda: neint.annotate(load_lines(src), lang=pair.source.tag),
     )
     yield Case(
         f"stats, {size}",
         f"stats {tgt} --lang {pair.target}",
-        partial(neint.corpus_statistics, [tgt], lang=pair.target),
+        partial(neint.corpus_statistics, [tgt], lang=pair.target.tag),
     )
     yield Case(
         f"ner-eval, {size}",
         f"ner-eval {gold} --lang {pair.target}",
-        partial(neint.evaluate_taggers, [gold], lang=pair.target),
+        partial(neint.evaluate_taggers, [gold], lang=pair.target.tag),
     )
     yield Case(
         f"align, {size}",

@@ -4,22 +4,32 @@ from __future__ import annotations
 
 import json
 import math
-import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from ne_translator.chinese import is_han, surname_share
+from ne_translator.chinese import SOUND_CHARACTERS, is_han, simplified, surname_share
+from ne_translator.names import PART
 
-PART = re.compile(r"[^\s·?]+")
-"""One of the words of a name."""
 FAMILIAR = 20
 """Training sentences after which a sentence model writes a name better than a look-up does."""
-_LEAST_ODDS = -7.0
+_BENEFIT_OF_THE_DOUBT = 0.7
+"""The share kept of a string that training never showed."""
+_LEAST_ODDS, _MOST_ODDS_IF_UNSEEN = -7.0, -2.0
+_LEAST_ODDS_IN_A_FOREIGN_NAME = -1.0
+_UNSEEN_IN_NAMES, _LETTERS_IN_UNSEEN_NAMES = 0.1, 1000
+"""Counts that are added to those of a character, and of all characters."""
+_LEAST_SHARE_OF_TEXT = 2e-5
+_LEAST_SHARE_OF_GIVEN_NAMES = 3e-4
+_LONGEST_CHINESE_PLACE = 3
 _FOREIGN_SHARE = 0.1
 """How likely a foreign name is to be two or three characters long, and of this very length."""
+_FIELDS_BEFORE_TARGETS = 3
+_STORED_PARTS = ("sure", "doubted", "source_words", "target_words", "letters")
 
 
 class Entry(NamedTuple):
@@ -41,8 +51,7 @@ class Entry(NamedTuple):
 
     @property
     def share_kept(self) -> float:
-        """A string that training never showed gets the benefit of the doubt."""
-        return (self.kept + 0.7) / (self.seen + 1)
+        return (self.kept + _BENEFIT_OF_THE_DOUBT) / (self.seen + 1)
 
 
 class Entries:
@@ -58,6 +67,10 @@ class Entries:
             line = "\t".join([type or "", str(seen), str(kept), *targets])
             (packed.sure if is_sure else packed.doubted)[source] = line
         return packed
+
+    def targets(self) -> set[str]:
+        lines = chain(self.sure.values(), self.doubted.values())
+        return {target for line in lines for target in line.split("\t")[_FIELDS_BEFORE_TARGETS:]}
 
     def get(self, source: str) -> Entry | None:
         if line := self.sure.get(source) or self.doubted.get(source):
@@ -75,58 +88,76 @@ class Memory:
     """The same for the words of target names."""
     letters: Mapping[str, int] = field(default_factory=dict)
     """How often each character stands in a name that spells a foreign one by its sound."""
-    is_chinese: bool = False
-    """Japanese has the same characters, and pinyin is not for them."""
 
     @classmethod
     def load(cls, path: Path) -> Memory:
-        sure, doubted, *rest = json.loads(path.read_bytes())
-        return cls(Entries(sure, doubted), *rest)
+        stored = json.loads(path.read_bytes())
+        if isinstance(stored, list):  # format 1 has the same parts, without their names
+            stored = dict(zip(_STORED_PARTS, stored, strict=False))
+        return cls(Entries(stored.pop("sure"), stored.pop("doubted")), **stored)
 
     def save(self, path: Path) -> None:
-        parts = [
-            self.entries.sure,
-            self.entries.doubted,
-            self.source_words,
-            self.target_words,
-            self.letters,
-            self.is_chinese,
-        ]
-        path.write_text(json.dumps(parts, ensure_ascii=False), encoding="utf-8")
+        parts = vars(self.entries) | vars(self)
+        stored = {name: parts[name] for name in _STORED_PARTS}
+        path.write_text(json.dumps(stored, ensure_ascii=False), encoding="utf-8")
+
+    @property
+    def has_corpus(self) -> bool:
+        return bool(self.source_words)
+
+    @cached_property
+    def _simplified(self) -> tuple[Counter[str], Counter[str]]:
+        """The counts in names and in text, with the two scripts of Chinese taken as one."""
+        in_names, in_text = Counter[str](), Counter[str]()
+        for counts, merged in ((self.letters, in_names), (self.source_words, in_text)):
+            for word, times in counts.items():
+                merged[simplified(word)] += times
+        return in_names, in_text
 
     @cached_property
     def _totals(self) -> tuple[int, int]:
-        return sum(self.letters.values()) + 1000, sum(self.source_words.values()) + 1
+        in_names = sum(self.letters.values()) + _LETTERS_IN_UNSEEN_NAMES
+        return in_names, sum(self.source_words.values()) + 1
 
     def _in_names(self, char: str) -> float:
-        return (self.letters.get(char, 0) + 0.1) / self._totals[0]
+        return (self._simplified[0][char] + _UNSEEN_IN_NAMES) / self._totals[0]
 
     def _in_text(self, char: str) -> float:
-        return self.source_words.get(char, 0) / self._totals[1] + 2e-5
+        return self._simplified[1][char] / self._totals[1] + _LEAST_SHARE_OF_TEXT
 
     @cached_property
     def _letter_odds(self) -> Callable[[str], float]:
         @cache
         def odds(char: str) -> float:
             found = math.log(self._in_names(char) / self._in_text(char))
-            if char in self.letters:
+            if char in self._simplified[0]:
                 return found
-            return min(max(found, _LEAST_ODDS), -2) if is_han(char) else _LEAST_ODDS
+            if not is_han(char):
+                return _LEAST_ODDS
+            return min(max(found, _LEAST_ODDS), _MOST_ODDS_IF_UNSEEN)
 
         return odds
+
+    # These take simplified Chinese.
 
     def foreign_odds(self, text: str) -> float:
         """The log odds that the characters spell a foreign sound, against being ordinary text."""
         return sum(map(self._letter_odds, text))
 
     def is_foreign(self, name: str) -> bool:
-        return all(self.foreign_odds(char) > -1 for part in PART.findall(name) for char in part)
+        chars = "".join(PART.findall(name))
+        if not self.letters:
+            return len(chars) > 1 and SOUND_CHARACTERS.issuperset(chars)
+        return all(self._letter_odds(char) > _LEAST_ODDS_IN_A_FOREIGN_NAME for char in chars)
 
     def is_chinese_person(self, name: str) -> bool:
         """Whether a surname and a given name explain it better than a foreign name's sound does."""
-        given = math.prod(max(self._in_text(char), 3e-4) for char in name[1:])
+        if not self.letters:
+            return surname_share(name) > 0 and not self.is_foreign(name)
+        in_given_name = (max(self._in_text(char), _LEAST_SHARE_OF_GIVEN_NAMES) for char in name[1:])
         foreign = _FOREIGN_SHARE * math.prod(map(self._in_names, name))
-        return self.is_chinese and surname_share(name) * given > foreign
+        return surname_share(name) * math.prod(in_given_name) > foreign
 
     def is_chinese_place(self, name: str) -> bool:
-        return self.is_chinese and is_han(name) and len(name) <= 3 and self.foreign_odds(name) < 0
+        is_foreign = self.foreign_odds(name) >= 0 if self.letters else self.is_foreign(name)
+        return is_han(name) and len(name) <= _LONGEST_CHINESE_PLACE and not is_foreign

@@ -3,11 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-_DOTS = dict.fromkeys("•・･‧∙⋅", "·") | {"’": "'"}
-"""The many ways to type the dot between the parts of a name in Chinese, and an apostrophe."""
-_DOT = re.compile("|".join(_DOTS))
+DOT = "·"
+"""Between the parts of a foreign name in Chinese."""
+DOTS = DOT + "•・･‧∙⋅"
+"""The many ways to type it."""
+PART = re.compile(rf"[^\s{DOTS}?]+")
+"""One of the words of a name. A question mark is what the wrong encoding leaves of a dot."""
+_OTHER_DOT = re.compile(f"[{DOTS}]|(?<=[一-鿿])．(?=[一-鿿])")
+FORBIDDEN = "FORBIDDEN"
+"""In the place of a type, it marks a target that must not be written."""
 
 
 class Name(NamedTuple):
@@ -26,11 +32,8 @@ def normalise(name: str) -> str:
 
 
 def unify_dots(text: str) -> str:
-    return text if text.isascii() else _DOT.sub(_unified, text)
-
-
-def _unified(dot: re.Match[str]) -> str:
-    return _DOTS[dot[0]]
+    """With one kind of dot and one kind of apostrophe. Its length stays."""
+    return text if text.isascii() else _OTHER_DOT.sub(DOT, text).replace("’", "'")
 
 
 def lookup_key(name: str) -> str:
@@ -38,8 +41,18 @@ def lookup_key(name: str) -> str:
     return unify_dots(normalise(name))
 
 
+class Table(Protocol):
+    def variants(self, source: str, type: str | None = None) -> list[Name]:
+        """The entries for a source, the best first."""
+
+
+def by_type(entries: Iterable[Name], type: str | None) -> list[Name]:
+    """Those of another type than the one given come last."""
+    return sorted(entries, key=lambda name: bool(type and name.type and name.type != type))
+
+
 class NameTable:
-    """A dictionary, lexicon or name list. Several targets are variants, the first preferred."""
+    """A lexicon or a name list. Several targets are variants, the first preferred."""
 
     def __init__(self, names: Iterable[Name] = ()) -> None:
         self._entries: dict[str, list[Name]] = {}
@@ -57,6 +70,4 @@ class NameTable:
         return ((key, name) for key, names in self._entries.items() for name in names)
 
     def variants(self, source: str, type: str | None = None) -> list[Name]:
-        """The entries for a source. Those of another type than the one given come last."""
-        entries = self._entries.get(lookup_key(source), [])
-        return sorted(entries, key=lambda name: bool(type and name.type and name.type != type))
+        return by_type(self._entries.get(lookup_key(source), []), type)

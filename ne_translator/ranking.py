@@ -5,77 +5,96 @@ from dataclasses import dataclass
 
 from anyascii import anyascii
 
-from ne_translator.chinese import is_han, romanise, romanise_person
-from ne_translator.memory import PART, Entry, Memory
+from ne_translator import chinese
+from ne_translator.memory import Entry, Memory
 from ne_translator.model import NameModel
-from ne_translator.names import Asked, NameTable, lookup_key
+from ne_translator.names import PART, Asked, Table, lookup_key
 from ne_translator.translator import Candidate
 
-_NARROW = {wide: wide - 0xFEE0 for wide in range(ord("！"), ord("～") + 1)}
+_FULL_WIDTH = 0xFEE0
+_NARROW = {wide: wide - _FULL_WIDTH for wide in range(ord("！"), ord("～") + 1)}
 """Chinese text may have Latin letters at full width."""
+_SHORTEST_HALF = 2
+_LEAST_SHARE_KEPT_OF_A_SURNAME = 0.5
+
+Parts = list[tuple[str, Candidate]]
+"""A name, or else each of its words, with what it becomes."""
 
 
-def by_rule(
-    name: str, type: str | None, memory: Memory, needs_spelling: Callable[[str], bool]
-) -> Candidate | None:
-    """A copy, or the pinyin of a Chinese name."""
-    if not needs_spelling(name) or (name.isascii() and name.isupper()):
-        return Candidate(name.translate(_NARROW), "copy")
-    if type == "PER" and memory.is_chinese_person(name):
-        return Candidate(romanise_person(name), "pinyin")
-    if type == "LOC" and memory.is_chinese_place(name):
-        return Candidate(romanise(name), "pinyin")
-    return None
+@dataclass(frozen=True)
+class Rules:
+    """What becomes of a name with no table and no model."""
+
+    memory: Memory
+    needs_spelling: Callable[[str], bool]
+    uses_pinyin: bool
+
+    def apply(self, name: str, type: str | None) -> Candidate | None:
+        """A copy, or the pinyin of a Chinese name."""
+        if not self.needs_spelling(name) or (name.isascii() and name.isupper()):
+            return copy_of(name)
+        if not self.uses_pinyin:
+            return None
+        name = chinese.simplified(name)
+        if type == "PER" and self.memory.is_chinese_person(name):
+            return Candidate(chinese.romanise_person(name), "pinyin")
+        if type != "PER" and (place := chinese.conventional_place(name)):
+            return Candidate(place, "pinyin")
+        if type == "LOC" and self.memory.is_chinese_place(stem := chinese.place_stem(name)):
+            return Candidate(chinese.romanise(stem), "pinyin")
+        return None
+
+
+def copy_of(name: str) -> Candidate:
+    return Candidate(name.translate(_NARROW), "copy")
 
 
 @dataclass(frozen=True)
 class RankingTranslator:
-    dictionary: NameTable
-    memory: Memory
+    dictionary: Table
+    rules: Rules
     model: NameModel | None
-    needs_spelling: Callable[[str], bool]
-    separator: str
-    """What the target language puts between the parts of a name."""
 
-    def translate(self, names: Sequence[Asked]) -> list[Candidate]:
-        """The best candidate for each name and its type."""
-        asked = [self._parts(lookup_key(name), type) for name, type in names]
-        unknown = [part for parts in asked for part in parts if not isinstance(part, Candidate)]
+    def translate(self, names: Sequence[Asked]) -> list[Parts]:
+        """The best translation of each name, given with its type."""
+        recalled = [self._parts(lookup_key(name), type) for name, type in names]
+        unknown = [
+            (word, type)
+            for (_, type), parts in zip(names, recalled, strict=True)
+            for word, found in parts
+            if found is None
+        ]
         spelled = self._spell(unknown)
         return [
-            self._joined(name, [p if isinstance(p, Candidate) else spelled[p] for p in parts])
-            for (name, _), parts in zip(names, asked, strict=True)
+            [(word, found or spelled[word, type]) for word, found in parts]
+            for (_, type), parts in zip(names, recalled, strict=True)
         ]
 
-    def _joined(self, name: str, parts: list[Candidate]) -> Candidate:
-        if all(part.origin == "copy" for part in parts):  # as it was typed
-            return Candidate(name.translate(_NARROW), "copy")
-        return Candidate(self.separator.join(part.text for part in parts), parts[-1].origin)
-
-    def _parts(self, name: str, type: str | None) -> list[Candidate | Asked]:
-        """For the name or else each of its words: a candidate, or what to ask the model."""
+    def _parts(self, name: str, type: str | None) -> list[tuple[str, Candidate | None]]:
         if whole := self._recall(name, type):
-            return [whole]
+            return [(name, whole)]
         words = (word for part in PART.findall(name) for word in self._words(part))
         # A word of a longer name is no Chinese person or place, so it is recalled without a type.
-        return [self._recall(word, None) or (word, type) for word in words]
+        return [(word, self._recall(word, None)) for word in words]
 
     def _words(self, name: str) -> Sequence[str]:
         """Chinese often leaves out the dot between a given name and a family name."""
-        known = self.memory.entries.sure
-        cuts = range(2, len(name) - 1) if is_han(name) and name not in known else ()
-        halves = ((name[:cut], name[cut:]) for cut in cuts)
-        return next((two for two in halves if all(map(self._is_in_corpus, two))), [name])
+        if chinese.is_han(name) and name not in self.rules.memory.entries.sure:
+            for cut in range(_SHORTEST_HALF, len(name) - _SHORTEST_HALF + 1):
+                if self._is_in_corpus(name[:cut]) and self._is_in_corpus(name[cut:]):
+                    return name[:cut], name[cut:]
+        return [name]
 
     def _is_in_corpus(self, name: str) -> bool:
-        entry = self.memory.entries.get(name)
+        entry = self.rules.memory.entries.get(name)
         return bool(entry and entry.is_sure and entry.kept)
 
     def _recall(self, name: str, type: str | None) -> Candidate | None:
-        if ordered := self.dictionary.variants(name, type):
-            return Candidate(ordered[0].target, "dictionary")
-        entry = self.memory.entries.get(name)
-        ruled = by_rule(name, type, self.memory, self.needs_spelling)
+        if listed := self.dictionary.variants(name, type):
+            return Candidate(listed[0].target, "dictionary")
+        entries = self.rules.memory.entries
+        entry = entries.get(name) or entries.get(chinese.simplified(name))
+        ruled = self.rules.apply(name, type)
         if ruled and entry and _is_outweighed(entry, ruled, type):
             return ruled
         if entry and entry.is_sure:
@@ -93,7 +112,8 @@ class RankingTranslator:
 def _is_outweighed(entry: Entry, ruled: Candidate, type: str | None) -> bool:
     """A list has few of the Chinese people who share a name, and FIFA need not become Fifa."""
     if ruled.origin == "pinyin":
-        is_surname_alone = " " not in ruled.text and entry.share_kept < 0.5
-        return type == "PER" and (not entry.kept or is_surname_alone)
+        is_surname = " " not in ruled.text
+        is_doubtful = is_surname and entry.share_kept < _LEAST_SHARE_KEPT_OF_A_SURNAME
+        return type == "PER" and (not entry.kept or is_doubtful)
     first, ruled_letters = "".join(entry.targets[:1]), anyascii(ruled.text).lower()
     return anyascii(first).lower() == ruled_letters and not entry.is_familiar

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ne_translator.engine import Progress, no_progress
 from ne_translator.model import NameModel
-from ne_translator.names import Asked, NameTable
+from ne_translator.names import Asked, Table
 
 
 class Candidate(NamedTuple):
@@ -17,7 +17,7 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class NameTranslator:
-    tables: Mapping[str, NameTable]
+    tables: Mapping[str, Table]
     """Looked up in this order."""
     model: NameModel | None = None
     needs_spelling: Callable[[str], bool] = lambda name: True

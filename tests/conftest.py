@@ -47,7 +47,7 @@ def data():
 @pytest.fixture(scope="session")
 def corpus(tmp_path_factory):
     folder = tmp_path_factory.mktemp("corpus")
-    write_demo(folder, Pair("zh", "en"), pairs=2500, test_lines=60)
+    write_demo(folder, Pair.parse("zh-en"), pairs=2500, test_lines=60)
     return folder
 
 

@@ -153,7 +153,7 @@ def test_a_reference_in_another_language_of_the_same_script_is_warned_of(clean, 
 def test_translating_the_target_language_is_warned_of(clean, tmp_path, cli):
     model = shutil.copytree(clean["models"] / "baseline", tmp_path / "model")
     manifest = SystemManifest.load(model)
-    manifest.pair = Pair("de", "en")
+    manifest.pair = Pair.parse("de-en")
     manifest.save(model)
     assert "reads as English, not German" in cli("translate", model, clean["en"]).stderr
 

@@ -11,7 +11,7 @@ from neint.files.lines import write_lines
 from neint.languages import Pair
 from neint.runtime.errors import UserError
 
-EN_DE = Pair("en", "de")
+EN_DE = Pair.parse("en-de")
 PAIRS = [('"Hi," she said.', "„Hallo“, sagte sie."), ("A & B", "A & B")]
 
 
@@ -59,7 +59,7 @@ def test_tmx(tmp_path):
     )
     assert read(path) == PAIRS
     with pytest.raises(UserError, match="has the languages de, en, but the pair is en-fr"):
-        read(path, Pair("en", "fr"))
+        read(path, Pair.parse("en-fr"))
 
 
 def test_a_tmx_of_many_chunks_loses_no_unit(tmp_path):
@@ -106,4 +106,4 @@ cache.get_flag_file(path).touch()
     )
     assert read("mtdata:Statmt-europarl-9-deu-eng") == PAIRS
     with pytest.raises(UserError, match="is de-en, but the pair is en-zh"):
-        read("mtdata:Statmt-europarl-9-deu-eng", Pair("en", "zh"))
+        read("mtdata:Statmt-europarl-9-deu-eng", Pair.parse("en-zh"))

@@ -15,7 +15,7 @@ from neint.files.name_lists import load_names, read_names, save_names
 from neint.languages import Pair
 from neint.runtime.errors import UserError
 
-ZH_EN = Pair("zh", "en")
+ZH_EN = Pair.parse("zh-en")
 LINES = ["好，走吧？", "", "a\rb\u2028c\x85d\x0ce"]
 TEXT = "\n".join(LINES) + "\n"
 
@@ -120,7 +120,7 @@ def test_cedict_gives_its_proper_nouns_in_either_direction(tmp_path):
     entries = ["# a comment", "倫敦 伦敦 [Lun2 dun1] /London, a capital/", "好 好 [hao3] /good/"]
     write_lines(path := tmp_path / "cedict.txt", entries)
     assert read_names(path, ZH_EN) == [Name("伦敦", "London"), Name("倫敦", "London")]
-    assert read_names(path, Pair("en", "zh"))[0] == Name("London", "伦敦")
+    assert read_names(path, Pair.parse("en-zh"))[0] == Name("London", "伦敦")
 
 
 def test_a_missing_target_is_an_order_in_a_dictionary_and_a_fault_in_a_list(tmp_path):

@@ -11,7 +11,7 @@ from ne_translator.model import Way
 from neint.engines import Compute, toolkit_of
 from neint.files.lines import read_lines
 from neint.runtime.errors import UserError
-from neint.translation.filling import open_name_model
+from neint.translation.name_model import open_name_model
 
 
 @pytest.mark.skipif(sys.version_info >= (3, 13), reason="OpenNMT-py cannot run here at all")

@@ -11,10 +11,11 @@ from neint.evaluation.entities import Strictly
 from neint.evaluation.judge import Verdict
 from neint.evaluation.scorer import Scorer
 from neint.evaluation.subsets import count_names, random300
-from neint.evaluation.testset import Counterpart, Output, TestData
+from neint.evaluation.testset import Output, TestData
 from neint.files.lines import read_lines, write_lines
 from neint.languages import Pair
-from neint.methods.base import TagTrace
+from neint.methods.base import NameTrace
+from neint.names.pairing import Counterpart
 from neint.report.verdict import verdict
 from neint.text.sentence import Sentence, Span
 
@@ -46,7 +47,7 @@ def people(text, *names):
 
 def scorer(*references, **more):
     by_line = list(zip(*references, strict=True))
-    return Scorer(TestData("test", Pair("de", "en"), by_line, tagger="gold", **more))
+    return Scorer(TestData("test", Pair.parse("de-en"), by_line, tagger="gold", **more))
 
 
 def test_the_thesis_rule_finds_a_name_anywhere_in_either_unicode_form():
@@ -149,9 +150,9 @@ def test_each_miss_gets_its_cause():
     }
     verdicts = [Verdict(name, type, None) for name, type in wanted.items()]
     tags = [
-        TagTrace("安", "PER", "An", "model", 1),
-        TagTrace("奥斯陆", "LOC", "Oslo", "lexicon", 0),
-        TagTrace("鲍勃", "PER", "Bobo", "names", 1),
+        NameTrace("安", "PER", "An", "model", 1),
+        NameTrace("奥斯陆", "LOC", "Oslo", "lexicon", 0),
+        NameTrace("鲍勃", "PER", "Bobo", "names", 1),
     ]
     linked = {
         "Ann": Counterpart("安", True),

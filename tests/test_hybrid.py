@@ -1,19 +1,21 @@
 """The hybrid method's parts: memory, the spotter, the ranking NE translator, and its two forms."""
 
+from pathlib import Path
+
 import pytest
-from names import knowing, output, tagged, text_of
+from sentences import knowing, marked, output, tagged, text_of
 
 from aligner.corpus import Links
 from ne_translator.chinese import romanise, romanise_person
 from ne_translator.engine import Hypothesis
 from ne_translator.memory import Entries, Entry, Memory
-from ne_translator.names import Name, NameTable
-from ne_translator.ranking import RankingTranslator
-from ne_translator.translator import Candidate
+from ne_translator.names import Name
 from neint.languages import Pair
 from neint.methods.base import TrainingPair
 from neint.methods.hybrid import Hybrid
-from neint.names.learning import remember
+from neint.names.filling import Filling, Request, make_fill
+from neint.names.knowledge import NameFiles
+from neint.names.learning import learn_memory
 from neint.names.spotting.spotter import Spotter
 from neint.text.sentence import Sentence
 from neint.text.vocabulary import Vocabulary
@@ -37,7 +39,6 @@ CHINESE = Memory(
     ),
     source_words=dict.fromkeys("的在是了和说将主席会见先生我们他吃今天记者", 40_000),
     letters=dict.fromkeys("莫斯科克里姆林维拉蒂特朗普马库巧力席罗德", 5000),
-    is_chinese=True,
 )
 ENGLISH = Memory(
     Entries.of(
@@ -98,8 +99,8 @@ def test_a_rare_german_noun_is_no_name():
 
 def test_a_dictionarys_surname_leaves_the_first_name_a_name():
     knowledge = knowing([Name("维拉蒂", "Verratti")], CHINESE, "zh-en")
-    marked = Hybrid().mark(tagged("罗德·维拉蒂说", PER="罗德·维拉蒂"), knowledge)
-    assert [marked.name(span) for span in marked.entities] == ["罗德", "维拉蒂"]
+    found = marked(Hybrid(), tagged("罗德·维拉蒂说", PER="罗德·维拉蒂"), knowledge)
+    assert [found.name(span) for span in found.entities] == ["罗德", "维拉蒂"]
 
 
 class Spelling:
@@ -108,10 +109,9 @@ class Spelling:
 
 
 def translated(name, type, memory, pair):
-    needs_spelling = Pair.parse(pair).needs_spelling
-    dictionary = NameTable([Name("莫斯科", "Moskva")])
-    translator = RankingTranslator(dictionary, memory, Spelling(), needs_spelling, " ")
-    return translator.translate([(name, type)])[0]
+    knowledge = knowing([Name("莫斯科", "Moskva")], memory, pair)
+    fill = make_fill(knowledge, NameFiles(memory=Path("memory.json")), Spelling())
+    return fill([Request(0, name, type)])[0]
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def translated(name, type, memory, pair):
     ],
 )
 def test_ranking_in_chinese(name, type, text, origin):
-    assert translated(name, type, CHINESE, "zh-en") == Candidate(text, origin)
+    assert translated(name, type, CHINESE, "zh-en")[:2] == (text, origin)
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,9 @@ def test_memory_counts_what_the_corpus_bears_out(tmp_path):
         (tagged("in Wales", LOC="Wales"), tagged("am Bahnhof", LOC="Bahnhof")),
     ]
     links = Links.of([(i, i) for i in range(len(Words().of(s.text)))] for s, _ in pairs)
-    learned = remember(lambda: pairs, links, [Name("Vienna", "Wien", "LOC")], Pair("en", "de"))
+    learned = learn_memory(
+        lambda: pairs, links, [Name("Vienna", "Wien", "LOC")], Pair.parse("en-de")
+    )
     learned.save(tmp_path / "memory.json")
     entries = Memory.load(tmp_path / "memory.json").entries
     assert entries.get("Bavaria") == Entry(["Bayern"], "LOC", is_sure=True, seen=4, kept=3)
@@ -175,25 +177,25 @@ def vocabulary(subwords):
 
 def prepared(text, vocabulary, dictionary=()):
     knowledge = knowing(dictionary, ENGLISH)
-    sentence = Hybrid().mark(Sentence(text), knowledge)
+    sentence = marked(Hybrid(), Sentence(text), knowledge)
     return Hybrid().prepare_sources([sentence], vocabulary, knowledge)[0]
 
 
 def test_a_familiar_name_stays_text_unless_the_dictionary_has_it(vocabulary):
     ids, types = prepared("we saw Munich, Germany", vocabulary).streams
-    assert text_of(ids, vocabulary) == "we saw[NAME1], Germany"
+    assert text_of(ids, vocabulary) == "we saw [NAME1], Germany"
     assert text_of([id for id, type in zip(ids, types, strict=True) if type], vocabulary) == (
         "[NAME1] Germany"
     )
     ids, _ = prepared("we saw Germany", vocabulary, [Name("Germany", "BRD")]).streams
-    assert text_of(ids, vocabulary) == "we saw[NAME1]"
+    assert text_of(ids, vocabulary) == "we saw [NAME1]"
 
 
 def test_training_mixes_the_forms_and_uses_every_tag(vocabulary):
     pair = TrainingPair(Sentence("we saw Munich"), Sentence("Münchens Dom"))
     examples = Hybrid().prepare_pairs([pair] * 200, vocabulary, knowing((), ENGLISH))
     seen = {(text_of(s[0], vocabulary), text_of(t, vocabulary)) for s, t in examples}
-    masked = {(f"we saw[{tag}]", f"[{tag}]s Dom") for tag in Hybrid().tokens}
+    masked = {(f"we saw [{tag}]", f"[{tag}]s Dom") for tag in Hybrid().tokens}
     assert seen == {("we saw Munich", "Münchens Dom"), *masked}
 
 
@@ -202,7 +204,7 @@ def test_the_output_that_keeps_each_name_once_is_taken(vocabulary):
     texts = "NAME1", "NAME1 NAME1 Deutschland", "NAME1 in Deutschland", "NAME1 Deutschland"
     nbest = [Hypothesis(output(text, vocabulary), 0) for text in texts]
     (restored,) = Hybrid().restore(
-        [nbest], [state], vocabulary, lambda _: [Candidate("München", "lexicon")]
+        [nbest], [state], vocabulary, lambda _: [Filling("München", "lexicon")]
     )
     assert restored.text == "München in Deutschland"
     assert len(Hybrid().dropped(nbest[:1], state, vocabulary)) == 1

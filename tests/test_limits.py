@@ -26,7 +26,7 @@ from neint.files.limits import TEST_SET
 from neint.files.lines import load_lines
 from neint.files.name_lists import read_names
 from neint.languages import Pair
-path, pair = Path(sys.argv[2]), Pair("en", "de")
+path, pair = Path(sys.argv[2]), Pair.parse("en-de")
 match sys.argv[1]:
     case "corpus": print(survey(path, sides([path], pair, "utf-8")[0].lines()).lines)
     case "text": load_lines(path)

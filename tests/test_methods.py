@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from names import knowing, output, spelled, tagged, text_of
+from sentences import knowing, output, spelled, tagged, text_of
 
 from aligner.entities import EntityPair
 from ne_translator.engine import Hypothesis

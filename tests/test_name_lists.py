@@ -8,7 +8,7 @@ from neint.files.name_lists import load_names, read_names, save_names
 from neint.languages import Pair
 from neint.runtime.errors import UserError
 
-EN_DE = Pair("en", "de")
+EN_DE = Pair.parse("en-de")
 MUNICH, APPLE = Name("Munich", "München"), Name("Apple, Inc.", "Apple, Inc.")
 
 
@@ -93,7 +93,7 @@ def test_an_unknown_type_under_a_header_is_warned_of(dictionary, capsys):
 )
 def test_faulty_cedict(dictionary, text, message):
     with pytest.raises(UserError, match=message):
-        dictionary(text, pair=Pair("zh", "en"))
+        dictionary(text, pair=Pair.parse("zh-en"))
 
 
 @pytest.mark.parametrize("text", ["``", "#\x1cx", "'=x\t'", '"""a"""\t-'])
@@ -122,7 +122,7 @@ def test_a_spreadsheet_that_cannot_be_read(dictionary, suffix, message):
 
 
 def test_all_of_cedict_reads(data):
-    assert Name("伦敦", "London") in read_names(data / "names/cedict.txt.xz", Pair("zh", "en"))
+    assert Name("伦敦", "London") in read_names(data / "names/cedict.txt.xz", Pair.parse("zh-en"))
 
 
 def test_either_apostrophe_finds_a_name(dictionary):

@@ -6,14 +6,13 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from names import knowing
+from sentences import knowing
 from tasks import recipe
 from test_text import MARKUP, sentences, texts
 
 from aligner.pharaoh import parse_links
 from ne_translator.engine import Hypothesis
 from ne_translator.names import Name, normalise
-from ne_translator.translator import Candidate
 from neint.engines import Setup
 from neint.evaluation.scorer import Scorer
 from neint.evaluation.testset import Output, TestData
@@ -22,15 +21,16 @@ from neint.files.lines import write_lines
 from neint.files.name_lists import load_names, read_names, save_names
 from neint.languages import Pair
 from neint.methods import METHODS
+from neint.names.filling import Filling
 from neint.runtime.errors import UserError
 from neint.text.sentence import ENTITY_TYPES, Sentence, Span
 from neint.text.vocabulary import Vocabulary
 from neint.translation.annotation import join_pieces
 from neint.translation.manifest import MethodChoice, SystemManifest
-from neint.translation.system import Job
+from neint.translation.system import System
 
 seeded = settings(derandomize=True, deadline=None)
-EN_DE = Pair("en", "de")
+EN_DE = Pair.parse("en-de")
 
 
 def made_of(*parts):
@@ -54,12 +54,11 @@ def translate(method, subwords, lines, model):
         return [[Hypothesis(ids, 0) for ids in model(source, vocabulary)] for source in inputs]
 
     def fill(asked):
-        return [Candidate(one.name, "copy") for one in asked]
+        return [Filling(one.name, "copy") for one in asked]
 
-    job = Job(manifest, vocabulary, knowing([]))
-    restored = job.restore(
-        job.decode(lines, SimpleNamespace(decode=decode), beam=2), len(lines), fill
-    )
+    system = System(manifest, vocabulary, knowing([]))
+    parts = system.decode(lines, system.new_document(), SimpleNamespace(decode=decode), beam=2)
+    restored = system.restore(parts, len(lines), fill)
     return [translation.text for translation in restored]
 
 
@@ -88,12 +87,11 @@ def test_no_tag_leaks_whatever_the_model_emits(subwords, method, lines, data):
     assert set("".join(translations)) <= set("ann oslo met 好")
 
 
-@pytest.mark.parametrize("method", [name for name in METHODS if not METHODS[name].needs.memory])
+@pytest.mark.parametrize("method", METHODS)
 @seeded
 @given(texts)
 @example(MARKUP)
 def test_typed_markup_is_never_taken_for_a_tag(subwords, method, text):
-    """A method with a memory may show a name beside its tag, which a copy would double."""
     (copied,) = translate(method, subwords, [Sentence(text)], lambda source, _: [source])
     assert copied == (text if text.strip() else "")
 
@@ -168,3 +166,12 @@ def test_each_bpe_piece_spells_its_place_in_the_line(line, separator):
     assert [piece.text for piece in pieces] == line.split()
     for token, (start, end, _) in pieces:
         assert text[start:end] == (token.removesuffix("@@") or token)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@seeded
+@given(lowercase_sentences())
+@example(Sentence("we met Ann (Oslo)", (Span(7, 10, "PER"), Span(12, 16, "LOC"))))
+def test_a_model_that_copies_gives_the_line_back_with_its_spaces(subwords, method, sentence):
+    (copied,) = translate(method, subwords, [sentence], lambda source, _: [source])
+    assert copied == sentence.text

@@ -3,7 +3,6 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from neint.languages import Pair, parse_language
-from neint.names.matching import NameFinder
 from neint.runtime.errors import UserError
 from neint.text.sentence import Sentence, Span
 from neint.text.splitting import split
@@ -71,27 +70,21 @@ def test_pairs_as_people_type_them(typed, pair):
 
 
 def test_unknown_languages_are_refused():
-    assert parse_language("zh-CN") == "zh"
+    assert str(parse_language("zh-CN")) == "zh"
     with pytest.raises(UserError, match="not a pair"):
         Pair.parse("english")
 
 
 def test_only_names_in_another_script_need_spelling():
-    assert Pair("zh", "en").needs_spelling("奥巴马")
-    assert not Pair("zh", "en").needs_spelling("NBA")
-    assert not Pair("en", "de").needs_spelling("Obama")
-
-
-def test_names_are_found_longest_first_on_word_boundaries():
-    text = "Li is likely in New York, 中法 or Zoe\u0308"
-    found = NameFinder(["Li", "like", "New York", "York", "法", "Zoë"]).find(text)
-    assert [text[at.start : at.stop] for at in found] == ["Li", "New York", "法", "Zoe\u0308"]
+    assert Pair.parse("zh-en").needs_spelling("奥巴马")
+    assert not Pair.parse("zh-en").needs_spelling("NBA")
+    assert not Pair.parse("en-de").needs_spelling("Obama")
 
 
 def test_long_lines_split_at_sentences_and_never_inside_an_entity():
     text = "Dr. Ames spoke. She flew to New York City today"
     sentence = Sentence(text, (Span(28, 41, "LOC"),))
-    parts = split(sentence, lambda part: len(part) <= 20)
+    parts = split(sentence, lambda part: len(part.text) <= 20)
     assert parts[0].text == "Dr. Ames spoke."
     assert " ".join(part.text for part in parts) == text
     assert [part.name(entity) for part in parts for entity in part.entities] == ["New York City"]
@@ -100,6 +93,6 @@ def test_long_lines_split_at_sentences_and_never_inside_an_entity():
 @settings(derandomize=True, deadline=None)
 @given(sentences())
 def test_splitting_loses_nothing_but_spaces(sentence):
-    parts = split(sentence, lambda part: len(part) <= 5)
+    parts = split(sentence, lambda part: len(part.text) <= 5)
     assert all(len(part.text) <= 5 for part in parts)
     assert "".join("".join(part.text for part in parts).split()) == "".join(sentence.text.split())

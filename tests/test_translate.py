@@ -4,15 +4,13 @@ import subprocess
 import sys
 
 import pytest
-from names import knowing
+from sentences import knowing
 
 import neint
-from neint.engines import Compute
 from neint.files.lines import read_lines, write_lines
-from neint.languages import Pair
-from neint.methods.base import Request
+from neint.names.filling import Request, make_fill
+from neint.names.knowledge import NameFiles
 from neint.runtime.errors import UserError
-from neint.translation.filling import NameFiles, load_fill
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +79,7 @@ def test_the_sources_article_and_possessive_do_not_reach_the_target(tmp_path):
     write_lines(
         tmp_path / "lexicon.tsv", ["North Korea\tNordkorea\tLOC", "The Hague\tDen Haag\tLOC"]
     )
-    fill = load_fill(NameFiles.of_model(tmp_path), knowing(), Pair("en", "de"), Compute("cpu", 1))
+    fill = make_fill(knowing(), NameFiles.in_folder(tmp_path).existing(), None)
     asked = {
         "North Korea's": "LOC",
         "The Hague": "LOC",

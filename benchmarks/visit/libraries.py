@@ -24,8 +24,13 @@ _LEFT_BEHIND = {
     "py-rattler": "rattler",
     "py3langid": "py3langid",
     "openpyxl": "openpyxl",
+    "icu4py": "icu4py",
+    "pymorphy3": "pymorphy3",
+    "pymorphy3-dicts-uk": "pymorphy3_dicts_uk",
+    "pystemmer": "Stemmer",
+    "simplemma": "simplemma",
 }
-"""Packages, with their modules, that only reading and tagging need."""
+"""Packages, with their modules, that only reading, tagging and dictionaries need."""
 _OLDEST_GLIBC, _NEWEST_GLIBC = 17, 28
 
 

@@ -80,7 +80,7 @@ def prepare(pair: str, data: Path, bundle: Path, python: str) -> None:
 def prepare_toy(bundle: Path, python: str) -> None:
     with TemporaryDirectory() as scratch:
         corpus = Path(scratch)
-        write_demo(corpus, Pair("zh", "en"), pairs=600, test_lines=20)
+        write_demo(corpus, Pair.parse("zh-en"), pairs=600, test_lines=20)
         names, few = corpus / "names.tsv", corpus / "few.tsv"
         write_lines(few, list(read_lines(names))[:_TOY_NAMES])
         settings = _TOY_COMPARISON | _corpus_files(corpus, "zh-en") | {"names": names}

@@ -9,13 +9,13 @@ from neint.cli import options
 
 @click.command(cls=options.Writing)
 @click.argument("source", type=options.FILE)
-@click.argument("target", type=options.FILE)
-@options.pair(required=True)
+@click.argument("target", type=options.FILE, required=False)
+@options.pair()
 @click.option("--tokenized", is_flag=True, help="Split on spaces, and change nothing else.")
 @click.option("--links", type=options.OUTPUT, help="Write Pharaoh links here.")
 @click.option("--words", type=options.OUTPUT, help="Write the words that the links count here.")
 @click.option(
-    "--lexicon", type=options.OUTPUT, help="Tag both sides, and write the name pairs here."
+    "--lexicon", type=options.OUTPUT, help="Write the names here, as .csv, .tsv or .xlsx."
 )
 @options.aligner(default="builtin")
 @click.option("--given-links", type=options.FILE, help="Use this Pharaoh file, and align nothing.")
@@ -39,10 +39,10 @@ def align(
 ) -> None:
     """Link the words of parallel text, and learn a lexicon of its names.
 
-    With no output named, the links go to standard output.
+    The text is two files, or one TMX or TSV. With no output named, the links go to standard
+    output.
     """
     from neint.files.lines import STANDARD_STREAM, write_lines
-    from neint.files.name_lists import save_names
     from neint.report.other_tables import alignment_table
     from neint.report.terminal import print_tables
     from neint.runtime.processes import ended_by_ctrl_c
@@ -61,5 +61,5 @@ def align(
     if lexicon:
         with bar("tag") as progress:
             found = alignment.lexicon(ner=ner, pairing=pairing, progress=progress)
-        save_names(lexicon, found.entries)
+        found.save(lexicon)
         print_tables([alignment_table(found.summary)])

@@ -45,9 +45,9 @@ def annotate(
     Factors come as three tab-separated columns: tokens, classes and IOB tags. With -o FILE they go
     to FILE, FILE.class and FILE.iob, which Sockeye takes as they are.
     """
+    from neint.files.cells import row_of
     from neint.files.documents import load_plain
     from neint.files.lines import STANDARD_STREAM, line_writer, write_lines
-    from neint.files.tables import row_of
     from neint.ner import keep_torch_out_of_spacy
     from neint.runtime.progress import bar
 

@@ -55,10 +55,12 @@ def translate(
         is_shown = source.lines and not (output == "-" and sys.stdout.isatty())
         show: Progress = stack.enter_context(bar("translate")) if is_shown else no_progress
         stack.enter_context(ended_by_ctrl_c())
-        done = 0
+        done, document = 0, translator.new_document()
         for lines in source.batches:
             progress = partial(_advance, show, done, source.lines)
-            translations = translator.explain(lines, beam=beam, progress=progress)
+            translations = translator.explain(
+                lines, beam=beam, document=document, progress=progress
+            )
             write(translation.text for translation in translations)
             if write_traces:
                 write_traces(map(as_json_line, map(_trace, lines, translations)))
@@ -70,7 +72,10 @@ def _advance(show: Callable[..., None], before: int, total: int | None, done: in
 
 
 def _trace(source: str, translation: Any) -> dict[str, Any]:
-    tags = [tag._asdict() for tag in translation.tags]
+    tags = [
+        name._asdict() | {"parts": [part._asdict() for part in name.parts]}
+        for name in translation.tags
+    ]
     return {
         "source": source,
         "translation": translation.text,

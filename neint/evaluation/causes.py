@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ne_translator.names import lookup_key
 from neint.evaluation.judge import Verdict
-from neint.methods.base import TagTrace
+from neint.methods.base import NameTrace
 from neint.names.pairing import Counterpart
 
 NOT_TAGGED = "not tagged in the source"
@@ -20,6 +20,7 @@ _FILLED_FROM = {
     "guesses": "from the lexicon's guesses",
     "model": "from the model",
     "copy": "by a copy",
+    "document": "from an earlier line",
 }
 
 
@@ -33,7 +34,7 @@ class Miss(NamedTuple):
 
 
 def explain_misses(
-    verdicts: Sequence[Verdict], tags: Sequence[TagTrace], counterparts: Mapping[str, Counterpart]
+    verdicts: Sequence[Verdict], tags: Sequence[NameTrace], counterparts: Mapping[str, Counterpart]
 ) -> list[Miss]:
     """One line's misses, each traced to the tag that should have carried it."""
     by_source = {lookup_key(tag.name): tag for tag in reversed(tags)}

@@ -1,11 +1,13 @@
 """Where a text has a sentence's names, by the thesis's rule and by the strict one."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 
-from neint.languages.bare import bare
+from neint.languages import Language
+from neint.names.matching import Match, Matcher, Strictness
+from neint.names.obedience import place_apart
 from neint.text.sentence import Sentence
-from neint.text.words import occurrences
 
 TypedName = tuple[str, str]
 Forms = Sequence[str]
@@ -34,18 +36,17 @@ class Strictly:
     Longer names are placed first. A leading article and a possessive are no part of a name.
     """
 
-    def __init__(self, language: str) -> None:
-        self._language = language
-
-    def bare(self, name: str) -> str:
-        return bare(name, self._language)
+    def __init__(self, names: Iterable[str], language: Language) -> None:
+        """`names` are all that it will be asked for."""
+        bare = ((language.bare(name), name) for name in set(names))
+        self._matcher = Matcher.of_values(bare, language, Strictness.EXACT)
 
     def __call__(self, names: Sequence[Forms], text: str) -> list[range | None]:
-        forms = [(self.bare(form), index) for index, forms in enumerate(names) for form in forms]
-        places: list[range | None] = [None] * len(names)
-        used: set[int] = set()
-        for form, index in sorted(forms, key=lambda item: -len(item[0])):
-            if places[index] is None:
-                places[index] = next(filter(used.isdisjoint, occurrences(form, text)), None)
-                used.update(places[index] or ())
-        return places
+        found: dict[str, list[Match]] = defaultdict(list)
+        for match in self._matcher.find_all(text) if names else ():
+            for name in match.values:
+                found[name].append(match)
+        placed = place_apart(
+            [[match for form in forms for match in found[form]] for forms in names]
+        )
+        return [match and range(match.start, match.end) for match in placed]

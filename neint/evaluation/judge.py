@@ -1,12 +1,13 @@
 """A verdict on every name of every line of an output."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ne_translator.names import lookup_key
 from neint.evaluation.entities import Forms, Rule, Strictly, TypedName, anywhere, composed, names_of
 from neint.evaluation.testset import Output, TestData
-from neint.names.matching import NameFinder
+from neint.names.obedience import Targets
 from neint.text.sentence import Sentence
 
 
@@ -24,28 +25,38 @@ Verdicts = list[list[Verdict]]
 class Judge:
     def __init__(self, data: TestData) -> None:
         self._data = data
-        self.strictly = Strictly(data.pair.target)
         self._sources_of: dict[str, list[str]] = {}
         for source, entry in data.variants.entries():
             self._sources_of.setdefault(entry.target, []).append(source)
-        finder = NameFinder(data.dictionary)
-        self._ordered = [
-            [text[at.start : at.stop] for at in finder.find(text)]
-            for text, _, _ in (data.source or [] if data.dictionary else [])
+        self.strictly = self._strictly_for(data.references)
+        self._wanted = [
+            [one.entries for one in data.dictionary.find(sentence.text, sentence.entities)]
+            for sentence in data.source or []
         ]
+        self._targets = Targets(chain.from_iterable(self._wanted), data.pair.target)
+
+    def _strictly_for(self, lines: Iterable[Sequence[Sentence]]) -> Strictly:
+        """The strict rule for the names of some sentences, given by line."""
+        forms = (
+            form
+            for line, sentences in enumerate(lines)
+            for sentence in sentences
+            for name, _ in names_of(sentence)
+            for form in self._forms(name, line)
+        )
+        return Strictly(forms, self._data.pair.target)
 
     def _forms(self, name: str, line: int) -> Forms:
         """Of a list's variants, only those count whose source stands in this line's source."""
         if not self._sources_of:
             return [name]
-        sources = self._sources_of.get(name) or self._sources_of.get(self.strictly.bare(name), [])
+        bare = self._data.pair.target.bare(name)
+        sources = self._sources_of.get(name) or self._sources_of.get(bare, [])
         if self._data.source:
             text = lookup_key(self._data.source[line].text)
             sources = [source for source in sources if source in text]
-        return [
-            name,
-            *(e.target for source in sources for e in self._data.variants.variants(source)),
-        ]
+        variants = (entry for source in sources for entry in self._data.variants.variants(source))
+        return [name, *(entry.target for entry in variants)]
 
     def _find(self, names: Sequence[TypedName], text: str, line: int, rule: Rule) -> list[Verdict]:
         places = rule([self._forms(name, line) for name, _ in names], composed(text))
@@ -67,13 +78,11 @@ class Judge:
 
     def precision(self, output: Output) -> Verdicts:
         """The output's own names. One is right if any reference has it."""
-        judged = []
+        judged, strictly = [], self._strictly_for([sentence] for sentence in output.sentences)
         for line, (choices, sentence) in enumerate(
             zip(self._data.references, output.sentences, strict=True)
         ):
-            each = [
-                self._find(names_of(sentence), one.text, line, self.strictly) for one in choices
-            ]
+            each = [self._find(names_of(sentence), one.text, line, strictly) for one in choices]
             judged.append(
                 [max(same, key=lambda v: v.place is not None) for same in zip(*each, strict=True)]
             )
@@ -88,17 +97,16 @@ class Judge:
     def compliance(self, output: Output) -> Verdicts:
         """The dictionary's targets for the sources that stand in each source line."""
         judged = []
-        for sources, sentence in zip(self._ordered, output.sentences, strict=True):
-            entries = [self._data.dictionary.variants(source) for source in sources]
-            places = anywhere(
-                [[e.target for e in found] for found in entries], composed(sentence.text)
-            )
-            judged.append(
-                [
-                    Verdict(e[0].target, e[0].type or "", at)
-                    for e, at in zip(entries, places, strict=True)
-                ]
-            )
+        for wanted, sentence in zip(self._wanted, output.sentences, strict=True):
+            outcomes = self._targets.check(wanted, composed(sentence.text))
+            verdicts = []
+            for (allowed, forbidden), (place, violation) in zip(wanted, outcomes, strict=True):
+                if allowed:
+                    obeyed = range(place.start, place.end) if place and not violation else None
+                    verdicts.append(Verdict(allowed[0].target, allowed[0].type or "", obeyed))
+                elif violation:  # an entry that only forbids counts only where it is broken
+                    verdicts.append(Verdict(f"not {forbidden[0].target}", "", None))
+            judged.append(verdicts)
         return judged
 
     def mentions(self, output: Output) -> Verdicts:

@@ -17,8 +17,6 @@ from neint.evaluation.subsets import FREQUENCY_BANDS, frequency_band, non_ne, ra
 from neint.evaluation.testset import Output, TestData
 from neint.text.sentence import ENTITY_TYPES
 
-_BLEU_TOKENISERS = {"zh": "zh", "ja": "char", "ko": "char", "th": "char"}
-"""sacreBLEU's own choice for Japanese and Korean needs MeCab, which is no dependency."""
 NAME_METRICS = ("m_eta", "ne_match", "dictionary_compliance")
 """The first of these that a test set allows is the one that ranks systems."""
 
@@ -40,7 +38,7 @@ class Metrics:
                 [line[n].text if n < len(line) else None for line in data.references]  # type: ignore[misc]
                 for n in range(most)
             ]
-            tokeniser = _BLEU_TOKENISERS.get(data.pair.target, "13a")
+            tokeniser = data.pair.target.bleu_tokeniser
             self.overlap["bleu"] = BLEU(tokenize=tokeniser, references=streams, force=True)
             self.overlap["chrf"] = CHRF(references=streams)
         source = data.source if data.source and data.source_is_tagged else []

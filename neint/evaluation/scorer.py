@@ -46,7 +46,7 @@ class Scorer:
         if output.traces:
             scores.tags, scores.fillings = _count_tags(output.traces)
         if misses:
-            bare = self._metrics.judge.strictly.bare
+            bare = self._data.pair.target.bare
             self.misses[name] = [
                 m if bare(m.name) == m.filling else m._replace(name=bare(m.name))
                 for line in misses

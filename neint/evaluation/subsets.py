@@ -4,9 +4,9 @@ import random
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
-from neint.evaluation.entities import composed
+from neint.languages import Language
+from neint.names.matching import Matcher
 from neint.text.sentence import ENTITY_TYPES, Sentence
-from neint.text.words import is_boundary
 
 OFTEN = 10
 FREQUENCY_BANDS = ("never", "rarely", "often")
@@ -40,19 +40,8 @@ def frequency_band(times: int) -> str:
     return FREQUENCY_BANDS[(times > 0) + (times >= OFTEN)]
 
 
-def count_names(names: Collection[str], lines: Iterable[str]) -> dict[str, int]:
-    """How often each name stands in the lines, on word boundaries."""
-    from ahocorasick import Automaton
-
-    if not names:
-        return {}
-    automaton = Automaton()
-    for name in names:
-        automaton.add_word(name, name)
-    automaton.make_automaton()
-    return Counter(
-        name
-        for text in map(composed, lines)
-        for last, name in automaton.iter(text)
-        if is_boundary(text, last + 1) and is_boundary(text, last + 1 - len(name))
-    )
+def count_names(names: Collection[str], lines: Iterable[str], language: Language) -> dict[str, int]:
+    """How often each name stands in the lines, as it is."""
+    find_all = Matcher.of(names, language).find_all
+    matches = (match for line in lines for match in find_all(line)) if names else ()
+    return Counter(name for match in matches for name in match.values)

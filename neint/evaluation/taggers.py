@@ -10,9 +10,9 @@ from ne_translator.engine import Progress, no_progress
 from neint.files.annotations import is_json_lines, read_annotations
 from neint.files.checks import check_sentences, survey
 from neint.files.lines import StrPath, load_lines
-from neint.languages import parse_language, word_separator
-from neint.names.tagging import tagging
-from neint.ner import device_for, load_tagger
+from neint.languages import parse_language
+from neint.names.tagging import TaggerOf, ToTag, tagging
+from neint.ner import device_for
 from neint.ner.choices import choose_taggers, split_choices
 from neint.runtime.hardware import DeviceChoice
 from neint.text.sentence import ENTITY_TYPES, Sentence
@@ -51,8 +51,9 @@ def evaluate_taggers(
 ) -> list[TaggerScores]:
     """Score each tagger that `ner` lists on each gold file."""
     language = parse_language(lang)
-    separator = word_separator(language)
-    taggers = [choose_taggers(name, [language])[language] for _, name in split_choices(ner or "md")]
+    separator = language.separator
+    choices: list[str | None] = [name for _, name in split_choices(ner)] or [None]
+    taggers = [choose_taggers(name, [language])[language] for name in choices]
     files = {str(path): read_annotations(path, separator, encoding) for path in gold}
     for path, sentences in files.items():
         check_sentences(survey(path, (sentence.text for sentence in sentences)), language)
@@ -61,7 +62,7 @@ def evaluate_taggers(
         progress(len(found), len(files) * len(taggers))
         # A file of columns comes with its tokens. Chinese is left to the tagger's own segmenter.
         tokenized = bool(separator) and not is_json_lines(path, encoding)
-        tagger = load_tagger(name, tokenized=tokenized, device=device_for([name]))
+        tagger = TaggerOf(name, language, tokenized=tokenized, device=device_for([name]))
         started = time.perf_counter()
         tagged = list(tagger.tag(sentence.text for sentence in sentences))
         speed = len(tagged) / (time.perf_counter() - started)
@@ -91,13 +92,13 @@ def corpus_statistics(
     texts = [list(filter(str.strip, load_lines(path, encoding))) for path in files]
     for path, lines in zip(files, texts, strict=True):
         check_sentences(survey(path, lines), language)
-    with tagging([(tagger, lines) for lines in texts], progress, device) as tagged:
+    with tagging([ToTag(tagger, language, lines) for lines in texts], progress, device) as tagged:
         return list(map(_count, map(str, files), tagged))
 
 
 def _count(file: str, sentences: Iterable[Sentence]) -> CorpusStatistics:
     tokens, types, kinds = 0, Counter[str](), Counter[str]()
-    for text, entities, others in sentences:
+    for text, entities, others, _ in sentences:
         tokens += len(WORD.findall(text))
         types.update(entity.type for entity in entities)
         kinds["with" if entities else "other" if others else "without"] += 1

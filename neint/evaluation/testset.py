@@ -8,6 +8,7 @@ from ne_translator.names import NameTable
 from neint.evaluation.entities import TypedName
 from neint.languages import Pair
 from neint.methods.base import Translation
+from neint.names.dictionary import Dictionary
 from neint.names.pairing import Counterpart
 from neint.text.sentence import Sentence
 
@@ -28,7 +29,7 @@ class TestData:
     source_is_tagged: bool = False
     variants: NameTable = field(default_factory=NameTable)
     """Targets that share a source are accepted for each other."""
-    dictionary: NameTable = field(default_factory=NameTable)
+    dictionary: Dictionary = field(default_factory=Dictionary)
     mentions: Sequence[Sequence[str]] | None = None
     """XC-Translate's gold mentions."""
     oracle: Sequence[Sequence[TypedName]] | None = None

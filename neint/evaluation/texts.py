@@ -10,7 +10,7 @@ from neint.files.documents import check_plain
 from neint.files.entity_mt import has_key, parse_test_set
 from neint.files.limits import TEST_SET
 from neint.files.lines import StrPath, load_lines
-from neint.languages import Pair, word_separator
+from neint.languages import Language, Pair
 from neint.runtime.errors import UserError
 from neint.text.sentence import Sentence
 
@@ -98,10 +98,10 @@ def _entity_test_set(
 
 
 def _gold(
-    path: StrPath, references: Sequence[Sequence[str]], language: str, encoding: str
+    path: StrPath, references: Sequence[Sequence[str]], language: Language, encoding: str
 ) -> list[Sentence]:
     """The annotations, on the first reference's own lines if there is one."""
-    marked = read_annotations(path, word_separator(language), encoding)
+    marked = read_annotations(path, language.separator, encoding)
     if len(marked) != len(references):
         raise UserError(
             f"{path} has {len(marked):,} sentences but the outputs have {len(references):,}."

@@ -21,7 +21,7 @@ from ne_translator.units import Units
 from neint.engines import check_engine
 from neint.engines.recipe import Recipe
 from neint.engines.sizes import SizeName
-from neint.files.bitext import holds_both_sides
+from neint.files.bitext import holds_both_sides, pair_of_files
 from neint.files.limits import TEST_SET
 from neint.languages import Pair
 from neint.methods import find_method
@@ -224,14 +224,7 @@ class Config(_Settings):
         """The pair as given, or else as the names of files such as `train.en.gz` say."""
         if self.pair:
             return Pair.parse(self.pair)
-        files = self.train[0] if self.train else ()
-        codes = [
-            re.sub(r"(\.(gz|xz|bz2|zst|txt))+$", "", file.name).rpartition(".")[2] for file in files
-        ]
-        try:
-            return Pair.parse("-".join(codes))
-        except UserError:
-            raise UserError("Say which languages these are, as in --pair en-de.") from None
+        return pair_of_files(self.train[0] if self.train else ())
 
     def chosen_systems(self) -> dict[str, SystemChoice]:
         """The systems to train, by name, the baseline first."""

@@ -11,6 +11,7 @@ from neint.experiment.config import Config
 from neint.files.limits import CONFIG
 from neint.files.lines import StrPath, read_lines
 from neint.files.public import PREFIX
+from neint.languages import Language
 from neint.ner.choices import map_paths, split_choices
 from neint.runtime.errors import UserError, unknown
 
@@ -143,7 +144,7 @@ def _map_files(
             else value
         )
 
-    def tagger(language: str | None, name: str) -> str:
+    def tagger(language: Language | None, name: str) -> str:
         changed = map_paths(name, change, within=within)
         return f"{language}={changed}" if language else changed
 

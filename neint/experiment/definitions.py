@@ -11,7 +11,10 @@ from importlib.util import resolve_name
 Dotted = tuple[str, ...]
 """`a.b.c` as its three names. The first is "" where it is an expression, as in `f().b.c`."""
 
-_PLAIN_BASES = {"ABC", "BaseEngine", "BaseModel", "Method", "NamedTuple", "Protocol"}
+_PLAIN_BASES = {
+    "ABC", "BaseEngine", "BaseModel", "Declining", "Language", "Method", "NamedTuple", "Protocol",
+    "Unspaced",
+}  # fmt: skip
 """They call no method of a subclass unseen, as `nn.Module` calls `forward`."""
 _PLAIN_DECORATORS = {"cached_property", "classmethod", "property", "staticmethod"}
 _FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef

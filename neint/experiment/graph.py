@@ -19,6 +19,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from ne_translator.engine import Progress
 from neint.engines import Compute, EngineChoice
 from neint.experiment.code import Code
+from neint.languages import Language
 from neint.runtime.parts import Parts, find_damage
 from neint.translation.manifest import MethodChoice
 
@@ -134,7 +135,7 @@ class Graph:
         self.steps: dict[Output, Step] = {}
         self._code = Code()
         self._classes: dict[Output, set[type]] = {}
-        """The methods and engines that each step was given, or any step that it needs."""
+        """The methods, engines and languages given to each step, or to any step that it needs."""
 
     def add(
         self,
@@ -160,6 +161,9 @@ class Graph:
                 case MethodChoice() | EngineChoice():
                     classes.add(value.implementation())
                     return value.model_dump(mode="json")
+                case Language():
+                    classes.add(type(value))
+                    return value.tag
                 case BaseModel():
                     return value.model_dump(mode="json")
             raise TypeError(f"A step's key cannot hold {value!r}")

@@ -14,8 +14,8 @@ from neint.files.annotations import json_line, read_annotations
 from neint.files.bitext import Side, sides
 from neint.files.checks import Survey, check_lengths, check_parallel, survey
 from neint.files.limits import CORPUS, TEST_SET, Limit
-from neint.files.name_lists import name_lines, read_names
-from neint.ner.choices import choose_taggers, map_paths
+from neint.files.name_lists import digest_of_names, read_names
+from neint.ner.choices import caveat, choose_taggers, map_paths
 from neint.runtime.errors import UserError, unknown
 
 _MOST_HELD_OUT = 2000
@@ -35,7 +35,7 @@ class TestFiles(NamedTuple):
 
 def add_names(graph: Graph, label: str, names: list[Name]) -> tuple[Output, str]:
     """The step that stores a name list, and the list's digest."""
-    digest = survey(label, name_lines(names)).digest
+    digest = digest_of_names(names)
     return graph.add("read", label, texts.store_names, names=Content(digest, names)), digest
 
 
@@ -65,7 +65,7 @@ class Inputs:
         second = choose_taggers(config.second_ner, self.pair[1:], fill=False).get(self.pair.target)
         self.second_tagger = self._tagger(second) if second else None
         self.settings: dict[str, Any] = {
-            "pair": str(self.pair),
+            "pair": self.pair.tag,
             "encoding": "utf-8",
             "train": list(map(_stored, train)),
             "dev": dev and _stored(dev),
@@ -90,6 +90,8 @@ class Inputs:
         self.notes = [
             f"No --{name}: holding out {self._share:,} training pairs." for name in self._held_out
         ]
+        caveats = (caveat(one.value, language) for language, one in self.taggers.items())
+        self.notes += filter(None, caveats)
         self.train = self._split_bitext("train", train)
         self.dev = dev or self._split_bitext("dev", train)
         self.tests = {
@@ -111,10 +113,10 @@ class Inputs:
 
     def _parallel(self, label: str, files: Files, limit: Limit) -> list[Text]:
         first, *others = sides(files, self.pair, self._encoding, limit)
-        source = self._text(f"{label}.{self.pair.source}", first, self.pair.source)
+        source = self._text(f"{label}.{self.pair.source}", first, str(self.pair.source))
         targets = [
             self._text(
-                f"{label}.{self.pair.target}{f'.{n}' if n > 1 else ''}", side, self.pair.target
+                f"{label}.{self.pair.target}{f'.{n}' if n > 1 else ''}", side, str(self.pair.target)
             )
             for n, side in enumerate(others, 1)
         ]
@@ -176,7 +178,7 @@ class Inputs:
             text = self._text(
                 f"{system} {test}",
                 Side(path.absolute(), self._encoding, TEST_SET),
-                self.pair.target,
+                str(self.pair.target),
             )
             check_lengths(self._surveys[self.tests[test].source.output], self._surveys[text.output])
             self.tests[test].outputs[system] = text
@@ -200,7 +202,7 @@ class Inputs:
 
     def _split_bitext(self, name: str, parts: Sequence[Bitext]) -> Bitext:
         by_side = zip(self.pair, zip(*parts, strict=True), strict=True)
-        return Bitext(*(self._split(name, language, side) for language, side in by_side))
+        return Bitext(*(self._split(name, str(language), side) for language, side in by_side))
 
     def _split(self, name: str, side: str, files: Sequence[Text]) -> Text:
         """The training files' lines that make the set of this name: `train`, or a held-out one."""

@@ -8,7 +8,6 @@ from pydantic import ValidationError
 from neint.engines.sizes import NAME_SIZES, SENTENCE_SIZES, SUBWORDS, SUBWORDS_WITH_HAN, pick_size
 from neint.experiment.config import Config, invalid
 from neint.experiment.inputs import Inputs
-from neint.languages import scripts
 from neint.runtime.hardware import Device
 
 _BYTES_A_PIECE = 4
@@ -32,7 +31,7 @@ def resolve(config: Config, inputs: Inputs, device: Device) -> tuple[Config, lis
         name_recipe = NAME_SIZES[size].fit(0, config.name_model.training)
     # Unless they are given, the name model's updates follow from a lexicon that is yet to be made.
     name_training = name_recipe.model_dump(exclude={"updates"}) | config.name_model.training
-    has_han = any("Hani" in scripts(language) for language in inputs.pair)
+    has_han = any("Hani" in language.scripts for language in inputs.pair)
     resolved = inputs.settings | {
         "methods": list(config.chosen_systems()),
         "size": size,

@@ -14,7 +14,7 @@ from neint.experiment.inputs import Inputs, TestFiles
 from neint.experiment.picks import resolve
 from neint.experiment.preparation import Preparation
 from neint.experiment.steps import pieces, scores, systems
-from neint.experiment.steps.systems import Filling, System
+from neint.experiment.steps.systems import FillSources, SystemPlan
 from neint.experiment.steps.texts import LINES, NAMES, Text
 from neint.ner.choices import tags_any_text
 from neint.runtime.hardware import Device
@@ -58,11 +58,12 @@ class _Planner:
     def _seeded(self, name: str, seed: int) -> str:
         return f"{name}.seed{seed}" if len(self._config.seeds) > 1 else name
 
-    def _scorable(self, label: str, text: Text) -> Text:
+    def _scorable(self, label: str, text: Text, test: str) -> Text:
         """Text to score, tagged for its precision unless the tagger is only annotations."""
-        tagger = self._inputs.taggers[self._pair.target]
-        can_tag = tags_any_text(tagger.value)
-        return self._shared.tagged(f"tags of {label}", text, tagger, "score") if can_tag else text
+        if not tags_any_text(self._inputs.taggers[self._pair.target].value):
+            return text
+        source = self._shared.tagged_source(test, self._inputs.tests[test].source)
+        return self._shared.tagged_target(f"tags of {label}", text, source, "score")
 
     def add_system(self, name: str, choice: SystemChoice) -> None:
         config, inputs, shared, method = self._config, self._inputs, self._shared, choice.method
@@ -89,7 +90,7 @@ class _Planner:
             model = self._add(
                 "train", label, systems.train, encoded=encoded, method=method, setup=setup
             )
-            system = System(
+            system = SystemPlan(
                 method=method,
                 pair=self._pair,
                 tagger=inputs.taggers[self._pair.source] if needs.source_entities else None,
@@ -100,7 +101,7 @@ class _Planner:
                 memory=memory,
                 beam=config.beam,
             )
-            filling = shared.filling(needs, seed) if needs.filling else Filling()
+            filling = shared.filling(needs, seed) if needs.filling else FillSources()
             packaged = self._add(
                 "package", label, systems.package, system=system, model=model, filling=filling
             )
@@ -109,17 +110,15 @@ class _Planner:
                 self._translate(name, system, model, filling, test)
 
     def _translate(
-        self, name: str, system: System, model: Output, filling: Filling, test: str
+        self, name: str, system: SystemPlan, model: Output, filling: FillSources, test: str
     ) -> None:
         files, seed = self._inputs.tests[test], system.setup.seed
-        source = self._shared.side(
-            test, files.source, self._pair.source, tagged=bool(system.tagger)
-        )
+        source = self._shared.tagged_source(test, files.source) if system.tagger else files.source
         label = f"{self._seeded(name, seed)} {test}"
         decoded = self._add(
             "decode", label, systems.decode, system=system, model=model, source=source
         )
-        rows: dict[str, tuple[Filling | None, Output | None]] = {name: (filling, None)}
+        rows: dict[str, tuple[FillSources | None, Output | None]] = {name: (filling, None)}
         if name in self._filled:
             rows[f"{name}-unk"] = None, None
             rows[f"{name}-oracle"] = filling, (found := self._shared.oracle(test, files))
@@ -140,13 +139,14 @@ class _Planner:
             kind = "bound" if row != name else "filled" if name in self._filled else "trained"
             entry = self._entries[test].setdefault(row, scores.Entry(row, kind, {}))
             entry.seeds[str(seed)] = self._scorable(
-                f"{label} {test}", Text(restored, source.length)
+                f"{label} {test}", Text(restored, source.length), test
             )
 
     def _score(self, name: str, test: TestFiles) -> Output:
-        inputs, shared, (source, target) = self._inputs, self._shared, self._pair
+        inputs, shared, target = self._inputs, self._shared, self._pair.target
+        source = shared.tagged_source(name, test.source)
         outside = [
-            scores.Entry(system, "outside", {"": self._scorable(f"{system} {name}", text)})
+            scores.Entry(system, "outside", {"": self._scorable(f"{system} {name}", text, name)})
             for system, text in test.outputs.items()
         ]
         second = inputs.second_tagger
@@ -158,12 +158,13 @@ class _Planner:
                 name=name,
                 pair=self._pair,
                 tagger=inputs.taggers[target].digest,
-                source=shared.side(name, test.source, source),
-                references=[shared.side(name, text, target) for text in test.references],
-                second_opinion=[
-                    shared.tagged(f"{name}.{target} again", text, second)
+                source=source,
+                references=[
+                    shared.tagged_target(f"{name}.{target}", text, source)
                     for text in test.references
-                    if second
+                ],
+                second_opinion=[
+                    shared.second_opinion(name, text, second) for text in test.references if second
                 ],
                 train=inputs.train,
                 aligned=shared.aligned_test(name, test),
@@ -174,7 +175,7 @@ class _Planner:
             entries=sorted(
                 [*self._entries[name].values(), *outside], key=lambda e: e.kind == "bound"
             ),
-            copied_source=self._scorable(f"{name} source copied", test.source),
+            copied_source=self._scorable(f"{name} source copied", test.source, name),
         )
         for system in self._filled:
             self.files[self._path("missed", name, f"{system}.tsv")] = scored, f"missed.{system}.tsv"

@@ -7,10 +7,12 @@ from neint.experiment.config import Config
 from neint.experiment.graph import Graph, Output
 from neint.experiment.inputs import Inputs, TestFiles
 from neint.experiment.steps import learning, pieces, texts
-from neint.experiment.steps.systems import Filling
+from neint.experiment.steps.systems import FillSources
 from neint.experiment.steps.texts import Bitext, TaggerName, Text
+from neint.languages import Language
 from neint.methods.base import Needs
 from neint.names.pairing import Pairing
+from neint.ner.choices import PLACES
 from neint.ner.noise import Noise
 from neint.ner.pipelines import RELEASE
 
@@ -27,7 +29,9 @@ class Preparation:
             "subwords", "", pieces.learn_subwords, train=inputs.train, size=config.subwords
         )
 
-    def tagged(self, label: str, text: Text, tagger: TaggerName, stage: str = "tag") -> Text:
+    def _tagged(
+        self, label: str, text: Text, tagger: TaggerName, language: Language, stage: str = "tag"
+    ) -> Text:
         size = max(_SHARD_LINES, -(-text.length // _MOST_SHARDS))
         starts = range(0, text.length, size)
         shards = [
@@ -39,21 +43,37 @@ class Preparation:
                 start=start,
                 stop=min(start + size, text.length),
                 tagger=tagger,
+                language=language,
                 pipelines=RELEASE,
             )
             for number, start in enumerate(starts, 1)
         ]
         return text._replace(shards=shards)
 
-    def side(self, label: str, text: Text, language: str, *, tagged: bool = True) -> Text:
-        return (
-            self.tagged(f"{label}.{language}", text, self._inputs.taggers[language])
-            if tagged
-            else text
-        )
+    def tagged_source(self, label: str, text: Text) -> Text:
+        language = self._pair.source
+        return self._tagged(f"{label}.{language}", text, self._inputs.taggers[language], language)
 
     def both_tagged(self, label: str, part: Bitext) -> Bitext:
-        return Bitext(*map(self.side, (label, label), part, self._pair))
+        source = self.tagged_source(label, part.source)
+        target = self.tagged_target(f"{label}.{self._pair.target}", part.target, source)
+        return Bitext(source, target)
+
+    def tagged_target(self, label: str, text: Text, source: Text, stage: str = "tag") -> Text:
+        """A language with no trained tagger also takes the names of its tagged `source`."""
+        language = self._pair.target
+        tagger = self._inputs.taggers[language]
+        tagged = self._tagged(label, text, tagger, language, stage)
+        if tagger.value != PLACES:
+            return tagged
+        both = Bitext(source, tagged)
+        carried = self._add(
+            stage, f"{label} by sound", texts.carry_names, text=both, pair=self._pair
+        )
+        return text._replace(shards=[carried])
+
+    def second_opinion(self, label: str, text: Text, tagger: TaggerName) -> Text:
+        return self._tagged(f"{label}.{self._pair.target} again", text, tagger, self._pair.target)
 
     def selection(self, label: str, part: Bitext) -> Output:
         return self._add(
@@ -68,8 +88,8 @@ class Preparation:
     def part(
         self, label: str, part: Bitext, needs: Needs, noise: Noise | None = None
     ) -> pieces.Part:
-        source = self.side(label, part.source, self._pair.source, tagged=needs.source_entities)
-        target = self.side(label, part.target, self._pair.target, tagged=needs.entity_pairs)
+        source = self.tagged_source(label, part.source) if needs.source_entities else part.source
+        target = self.both_tagged(label, part).target if needs.entity_pairs else part.target
         if noise and source.shards:
             spoilt = self._add("tag", f"{label} noise", texts.corrupt, text=source, noise=noise)
             source = source._replace(shards=[spoilt])
@@ -108,6 +128,7 @@ class Preparation:
             links=self._links(config.pairing, of_train=is_train),
             first=0 if is_train else inputs.train.source.length,
             pairing=config.pairing,
+            pair=self._pair,
         )
 
     @cached_property
@@ -115,7 +136,13 @@ class Preparation:
         train = self.both_tagged("train", self._inputs.train)
         pairs, pairing = self._entity_pairs("train", train), self._config.pairing
         return self._add(
-            "align", "lexicon", learning.make_lexicon, part=train, pairs=pairs, pairing=pairing
+            "align",
+            "lexicon",
+            learning.make_lexicon,
+            part=train,
+            pairs=pairs,
+            pairing=pairing,
+            pair=self._pair,
         )
 
     @cached_property
@@ -130,9 +157,9 @@ class Preparation:
             pair=self._pair,
         )
 
-    def filling(self, needs: Needs, seed: int) -> Filling:
+    def filling(self, needs: Needs, seed: int) -> FillSources:
         config, listed = self._config, self._inputs.names
-        tables = Filling() if needs.memory else Filling(self._lexicon, listed)
+        tables = FillSources() if needs.memory else FillSources(self._lexicon, listed)
         if self._pair.shares_script:
             return tables
         model = self._add(

@@ -197,11 +197,11 @@ def _default_folder(config: Config) -> Path:
 
 
 def _with_demo_corpus(config: Config, folder: Path) -> Config:
-    from neint.experiment.demo import write_demo
+    from neint.experiment.demo import LANGUAGES, write_demo
 
     assert config.demo
     pair = config.languages()
-    if set(pair) != {"zh", "en"}:
+    if set(pair.codes) != LANGUAGES:
         raise UserError(f"The demo is zh-en or en-zh. For {pair}, give data with --train SRC TGT.")
     write_demo(folder, pair, pairs=config.demo.pairs, test_lines=config.demo.test_lines)
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
+from neint.files.cells import unguarded, unquoted
 from neint.files.entity_mt import has_key
 from neint.files.lines import StrPath, as_json_line, load_lines, read_lines
-from neint.files.tables import unguarded, unquoted
 from neint.runtime.errors import UserError
 from neint.runtime.progress import warn
-from neint.text.labels import entity_type, spans_from_tags
+from neint.text.labels import entity_type, is_known_label, spans_from_tags
 from neint.text.sentence import Sentence, Span
 from neint.text.words import join_words
 
@@ -35,10 +35,12 @@ def read_annotations(
         found = [_from_json(path, n, line) for n, line in enumerate(lines, 1) if line.strip()]
     else:
         found = list(parse_columns(path, lines, separator))
-    if not any(sentence.entities for sentence in found):
-        labels = sorted({span.type for sentence in found for span in sentence.others})
-        if labels:
-            warn(f"{path} marks no PER, LOC or ORG, only {', '.join(labels[:10])}.")
+    labels = Counter(span.type for sentence in found for span in sentence.others)
+    for label, times in labels.items():
+        if not is_known_label(label):
+            warn(f"{path} has the label {label} {times:,} times. It counts as no PER, LOC or ORG.")
+    if labels and not any(sentence.entities for sentence in found):
+        warn(f"{path} marks no PER, LOC or ORG, only {', '.join(sorted(labels)[:10])}.")
     return found
 
 
@@ -81,6 +83,7 @@ def parse_columns(name: object, lines: Sequence[str], separator: str) -> Iterato
         _Row(n, [unquoted(c).strip() for c in line.split("\t")] if tabbed else line.split())
         for n, line in enumerate(lines, 1)
     ]
+    rows = rows if tabbed else _with_whole_tokens(name, rows)
     tag = _tag_column(name, rows)
 
     def is_token(row: _Row) -> bool:
@@ -115,6 +118,24 @@ def parse_columns(name: object, lines: Sequence[str], separator: str) -> Iterato
             sentence = []
         if is_word and row.cells[word]:
             sentence.append(row)
+
+
+def _with_whole_tokens(name: object, rows: list[_Row]) -> list[_Row]:
+    """Where spaces part the columns, a token that holds a space makes its row too wide."""
+    tokens = [row for row in rows if any(map(_TAG.fullmatch, row.cells[1:]))]
+    widths = Counter(len(row.cells) for row in tokens)
+    if len(widths) < 2:
+        return rows
+    width = max(sorted(widths), key=widths.__getitem__)
+    is_numbered = all(row.cells[0].isdigit() for row in tokens)
+    for line, cells in tokens:
+        surplus, is_remark = len(cells) - width, cells[0] in ("#", "-DOCSTART-")
+        if surplus < 0 and not is_remark:
+            raise UserError(f"{name}, line {line}: {len(cells)} columns, where most have {width}.")
+        if surplus > 0 and not is_remark:
+            token = slice(is_numbered, is_numbered + surplus + 1)
+            cells[token] = [" ".join(cells[token])]
+    return rows
 
 
 def _tag_column(name: object, rows: Sequence[_Row]) -> int:

@@ -1,24 +1,22 @@
 """Parallel text in any form: a file for each side, TSV, TMX, or a public corpus by its id."""
 
+import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element, ParseError, XMLPullParser
+from typing import NamedTuple
 
+from neint.files.cells import unquoted
+from neint.files.documents import format_suffix
 from neint.files.headers import ROWS_ABOVE_HEADER, Columns, find_header
-from neint.files.limits import CORPUS, MAX_LINE, Limit, line_too_long
-from neint.files.lines import read_bytes, read_lines
+from neint.files.limits import CORPUS, Limit
+from neint.files.lines import read_lines
 from neint.files.public import PREFIX, fetch_corpus
-from neint.files.tables import unquoted
-from neint.languages import Pair, parse_language
+from neint.files.tmx import pair_of_tmx, read_tmx
+from neint.languages import Pair, find_language
 from neint.runtime.errors import UserError
 
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
-_FORMATTING_CODES = {"bpt", "ept", "it", "ph", "ut"}
-_BYTES_A_UNIT = 100 * MAX_LINE
-"""Room for a TMX unit in many languages. One that never ends is not read to its end."""
+_AFTER_THE_LANGUAGE = re.compile(r"(\.(gz|xz|bz2|zst|txt))+$")
 
 
 class Side(NamedTuple):
@@ -37,22 +35,33 @@ class Side(NamedTuple):
     def lines(self) -> Iterator[str]:
         if self.pair is None:
             return read_lines(self.path, self.encoding, self.limit)
-        if ".tmx" in self.path.name.lower():
-            rows = _tmx(self.path, self.pair, self.limit)
+        if format_suffix(self.path) == ".tmx":
+            rows = read_tmx(self.path, self.pair, self.limit)
         else:
             rows = _tsv(self.path, self.pair, read_lines(self.path, self.encoding, self.limit))
         return (row[self.column] for row in rows)
 
 
 def holds_both_sides(path: Path) -> bool:
-    return str(path).startswith(PREFIX) or not {".tsv", ".tmx"}.isdisjoint(
-        map(str.lower, path.suffixes)
-    )
+    return str(path).startswith(PREFIX) or format_suffix(path) in (".tsv", ".tmx")
+
+
+def pair_of_files(files: Sequence[Path]) -> Pair:
+    """As a TMX says, or the names of two files such as `train.en.gz`."""
+    if len(set(files)) == 1 and format_suffix(files[0]) == ".tmx":
+        if pair := pair_of_tmx(files[0]):
+            return pair
+    elif len(files) == len(Pair._fields):
+        codes = (_AFTER_THE_LANGUAGE.sub("", file.name).rpartition(".")[2] for file in files)
+        source, target = map(find_language, codes)
+        if source and target:
+            return Pair(source, target)
+    raise UserError("Say which languages these are, as in --pair en-de.")
 
 
 def sides(files: Sequence[Path], pair: Pair, encoding: str, limit: Limit = CORPUS) -> list[Side]:
     """The source, then each target."""
-    if len(files) > 1:
+    if len(set(files)) > 1 or not holds_both_sides(files[0]):
         return [Side(path.absolute(), encoding, limit) for path in files]
     if str(files[0]).startswith(PREFIX):
         return [Side(path, "utf-8", limit) for path in fetch_corpus(str(files[0]), pair)]
@@ -64,7 +73,7 @@ def _tsv(path: Path, pair: Pair, lines: Iterator[str]) -> Iterator[tuple[str, st
     if not (first := list(islice(rows, ROWS_ABOVE_HEADER))):
         return
     header = find_header(path, (cells for _, cells in first), pair)
-    source, target, _ = header.columns if header else Columns()
+    source, target, *_ = header.columns if header else Columns()
     heading = first[header.row][1] if header else None
     width = max(2, len(heading or first[0][1]))
     first = first[header.row + 1 :] if header else first
@@ -79,63 +88,3 @@ def _tsv(path: Path, pair: Pair, lines: Iterator[str]) -> Iterator[tuple[str, st
         if cells != heading:
             texts = [unquoted(cell) if is_all_quoted or '""' in cell else cell for cell in cells]
             yield texts[source], texts[target]
-
-
-def _tmx(path: Path, pair: Pair, limit: Limit) -> Iterator[tuple[str, str]]:
-    """The units that have both languages. XML names its own encoding."""
-    seen: set[str] = set()
-    try:
-        for number, unit in enumerate(_units(path, limit), 1):
-            limit.check(path, lines=number)
-            texts = {
-                _language(variant.get(_LANGUAGE) or variant.get("lang") or ""): variant
-                for variant in unit.findall("{*}tuv")[::-1]
-            }
-            seen.update(texts)
-            if texts.keys() >= set(pair):
-                source, target = (_segment(texts[language]) for language in pair)
-                if max(len(source), len(target)) > MAX_LINE:
-                    raise line_too_long(f"{path}, unit {number}")
-                yield source, target
-    except (ParseError, LookupError, RecursionError, ValueError) as error:
-        raise UserError(f"Cannot read {path} as TMX: {error}.") from error
-    if not seen >= set(pair):
-        raise UserError(
-            f"{path} has the languages {', '.join(sorted(seen))}, but the pair is {pair}."
-        )
-
-
-def _units(path: Path, limit: Limit) -> Iterator[Element]:
-    parser: Any = XMLPullParser(("start", "end"))
-    body, units, unfinished = Element("body"), 0, 0
-    for chunk in read_bytes(path, limit):
-        if (unfinished := unfinished + len(chunk)) > _BYTES_A_UNIT:
-            raise line_too_long(f"{path}, unit {units + 1}")
-        parser.feed(chunk)
-        for event, element in parser.read_events():
-            match event, element.tag.rpartition("}")[2]:
-                case "start", "body":
-                    body = element
-                case "end", "tu":
-                    units, unfinished = units + 1, 0
-                    yield element
-        body.clear()  # the parser would keep every unit
-    parser.close()
-
-
-@cache
-def _language(code: str) -> str:
-    try:
-        return parse_language(code)
-    except UserError:
-        return code
-
-
-def _segment(variant: Element) -> str:
-    def text(element: Element) -> str:
-        if element.tag.rpartition("}")[2] in _FORMATTING_CODES:
-            return ""
-        return (element.text or "") + "".join(text(child) + (child.tail or "") for child in element)
-
-    whole = "".join(map(text, variant.findall("{*}seg")))
-    return " ".join(filter(None, (part.strip() for part in whole.split("\n"))))

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 
 from ne_translator.names import Name
+from neint.languages import Pair
 from neint.runtime.errors import UserError
 
+_LANGUAGES = {"zh", "en"}
 _ENTRY = re.compile(r"(\S+) (\S+) \[([^\]]*)\] /(.+)/\s*$")
 _REMARK = re.compile(r"\([^)]*\)")
 _SURNAME = re.compile(r"(?:two-character )?surname ")
@@ -20,7 +22,16 @@ def _is_entry(line: str) -> bool:
     return bool(line.strip()) and not line.startswith("#")
 
 
-def cedict_names(path: object, lines: list[str]) -> Iterator[Name]:
+def read_cedict(path: object, lines: list[str], pair: Pair) -> Iterator[Name]:
+    if set(pair.codes) != _LANGUAGES:
+        raise UserError(f"{path} is CC-CEDICT, which serves zh-en and en-zh but not {pair}.")
+    names = _names(path, lines)
+    return (
+        names if pair.source.has_chinese_names else (Name(en, zh, type) for zh, en, type in names)
+    )
+
+
+def _names(path: object, lines: list[str]) -> Iterator[Name]:
     """Chinese to English, under both the simplified and the traditional form."""
     for number, line in enumerate(lines, 1):
         if not _is_entry(line):

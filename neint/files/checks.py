@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from neint.files.documents import LINES_TO_TELL, check_plain
-from neint.languages import Pair, is_written_in, language_name
+from neint.languages import Language, Pair, find_language
 from neint.runtime.errors import UserError
 from neint.runtime.progress import warn
 from neint.text.words import WORD
@@ -66,10 +66,10 @@ def survey(name: object, lines: Iterable[str]) -> Survey:
     return Surveyor(name, lines).finish()
 
 
-def check_language(text: Survey, language: str) -> None:
+def check_language(text: Survey, language: Language) -> None:
     if not _in_script(text, language):
         raise UserError(
-            f"{text.name} does not look like {language_name(language)}: most of its lines have no "
+            f"{text.name} does not look like {language.name}: most of its lines have no "
             "letter of that script. Check the language and the order of the files."
         )
 
@@ -93,7 +93,7 @@ def check_parallel(source: Survey, target: Survey, pair: Pair) -> None:
     check_sentences(target, pair.target)
 
 
-def check_sentences(text: Survey, language: str) -> None:
+def check_sentences(text: Survey, language: Language) -> None:
     """For text that scores rest on."""
     check_plain(text.name, text.opening)
     check_language(text, language)
@@ -105,11 +105,12 @@ def check_sentences(text: Survey, language: str) -> None:
     doubt_language(text, language)
 
 
-def doubt_language(text: Survey, language: str) -> None:
+def doubt_language(text: Survey, language: Language) -> None:
     """Close languages are hard to tell apart, so this only warns."""
-    if (found := _identify(text)) not in (None, language) and language in _identifiable():
+    found = find_language(_identify(text) or "")
+    if found and found.code != language.code and _is_identifiable(language):
         warn(
-            f"{text.name} reads as {language_name(found or '')}, not {language_name(language)}. "
+            f"{text.name} reads as {found.name}, not {language.name}. "
             "Check the language and the order of the files."
         )
 
@@ -117,26 +118,26 @@ def doubt_language(text: Survey, language: str) -> None:
 def check_direction(source: Survey, target: Survey, pair: Pair) -> None:
     if _looks_swapped(source, target, pair):
         raise UserError(
-            f"Source and target look swapped: {source.name} reads as {language_name(pair.target)} "
-            f"and {target.name} as {language_name(pair.source)}, but the pair is {pair}."
+            f"Source and target look swapped: {source.name} reads as {pair.target.name} "
+            f"and {target.name} as {pair.source.name}, but the pair is {pair}."
         )
     check_language(source, pair.source)
     check_language(target, pair.target)
 
 
-def _in_script(text: Survey, language: str) -> bool:
+def _in_script(text: Survey, language: Language) -> bool:
     worded = [line for line in text.sample if any(map(str.isalpha, line))]
-    matching = sum(is_written_in(line, language) for line in worded)
+    matching = sum(language.is_script_of(line) for line in worded)
     return len(worded) < ENOUGH_TO_JUDGE or matching > len(worded) / 4
 
 
 def _looks_swapped(source: Survey, target: Survey, pair: Pair) -> bool:
-    if pair.source == pair.target:
+    if str(pair.source) == str(pair.target):
         return False
-    if not pair.shares_script:
+    if set(pair.source.scripts).isdisjoint(pair.target.scripts):
         as_given = _in_script(source, pair.source) and _in_script(target, pair.target)
         return not as_given and _in_script(source, pair.target) and _in_script(target, pair.source)
-    return (_identify(target), _identify(source)) == pair
+    return (_identify(target), _identify(source)) == pair.codes
 
 
 def _identify(text: Survey) -> str | None:
@@ -150,7 +151,8 @@ def _identify(text: Survey) -> str | None:
     return classify("\n".join(sentences)[:20_000])[0]
 
 
-def _identifiable() -> list[str]:
+def _is_identifiable(language: Language) -> bool:
+    """The identifier knows a language only in its usual script."""
     from py3langid import rank
 
-    return [language for language, _ in rank("")]
+    return str(language) in (code for code, _ in rank(""))

@@ -21,20 +21,29 @@ _OPENINGS = {
     "subtitles": r"WEBVTT(\s|$)|(\d+\s*\n)?[\d:]+[,.]\d+ --> \d",
     "HTML": r"(<\?xml[^>]*>\s*)?(<!doctype html|<html[^>]*>\s*(<|$))",
     "XLIFF": r"(<\?xml[^>]*>\s*)?<xliff\s",
-    "XML": r"<\?xml\s+version",
+    "XML": r"<\?xml\s+version|<(tmx|tbx|martif)\s",
 }
 
 
-def check_plain(name: str, first_lines: Sequence[str]) -> None:
+def format_suffix(path: StrPath) -> str:
+    """In lower case, and not that of its compression."""
+    return Path(_COMPRESSED.sub("", str(path).lower())).suffix
+
+
+def check_plain(
+    name: str,
+    first_lines: Sequence[str],
+    advice: str = "Give plain text, a sentence or a paragraph a line.",
+) -> None:
     """Refuse a document, by its file's suffix or by how it starts."""
-    suffix = Path(_COMPRESSED.sub("", name.lower())).suffix
+    suffix = format_suffix(name)
     opening = "\n".join(first_lines[:LINES_TO_TELL]).lstrip()
     kinds = [kind for kind, suffixes in _SUFFIXES.items() if suffix in suffixes]
     kinds += [kind for kind, start in _OPENINGS.items() if re.match(start, opening, re.IGNORECASE)]
     if kinds:
         raise UserError(
             f"{name} is {kinds[0]}, which neint does not read here: its markup would be taken for "
-            "words. Give plain text, a sentence or a paragraph a line."
+            f"words. {advice}"
         )
 
 

@@ -1,5 +1,6 @@
 """The header of a table of names or sentences, and the columns that it names."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice
@@ -7,90 +8,145 @@ from typing import NamedTuple
 
 from babel import Locale
 
-from neint.languages import Pair
+from neint.files.variants import check_alike, pick_variant
+from neint.languages import Language, Pair, find_language
 from neint.runtime.errors import UserError
 from neint.text.labels import entity_type
 
 ROWS_ABOVE_HEADER = 10
-_SOURCE_HEADS = {"source", "src", "name", "term", "original", "from", "entity", "原文", "名称"}
-_TARGET_HEADS = {"target", "tgt", "trg", "translation", "to", "译文", "译名"}
-_TYPE_HEADS = {"type", "label", "class", "category", "tag", "kind", "typ", "类型", "类别"}
-_FILLER = {"name", "names", "text", "term", "entity", "language", "simplified", "traditional"}
+_ROLES = {
+    "source": "source|src|name|term|original|from|entity|原文|名称",
+    "target": "target|tgt|trg|translation|to|译文|译名",
+    "type": "type|label|class|category|tag|kind|typ|类型|类别",
+    "source_language": "source (language|lang|locale)( code)?",
+    "target_language": "target (language|lang|locale)( code)?",
+    "forbidden": "(is )?(forbidden|deprecated|blacklisted)",
+    "status": "(usage )?status|usage",
+}
+"""Patterns for the words of a heading."""
+_FILLER = {"name", "names", "text", "term", "entity"}
+_ROLE_WORDS = {"source", "src", "target", "tgt", "trg", "translation", "language", "lang"}
+_NO_LANGUAGES = {"id", "no", "to", "tag"}
+"""They are the codes of languages, but seldom in a header."""
+_WORD = re.compile(r"[A-Z]?[a-z]+(?![^\W\d_A-Z])|[A-Z]+(?![^\W\d_])|[^\W_]+")
 
 
 class Columns(NamedTuple):
     source: int = 0
     target: int = 1
     type: int | None = 2
+    source_language: int | None = None
+    target_language: int | None = None
+    forbidden: int | None = None
+    status: int | None = None
 
 
 class Header(NamedTuple):
     row: int
     columns: Columns
+    has_other_languages: bool
+
+
+class _Heading(NamedTuple):
+    role: str | None
+    language: Language | None
+    words: int
 
 
 def find_header(name: object, rows: Iterable[Sequence[str]], pair: Pair) -> Header | None:
     """The header among a table's first rows. What stands above it is a title."""
     for index, cells in enumerate(islice(rows, ROWS_ABOVE_HEADER)):
-        if columns := _columns(cells, pair):
-            return Header(index, columns)
+        headings = [_heading(cell, pair) for cell in cells]
+        languages = {one.language for one in headings if one.language}
+        if columns := _columns(name, headings, pair):
+            return Header(index, columns, len(languages) > len(pair))
         if any(map(entity_type, cells[2:3])):  # an entry, which is not to be dropped as a title
             break
-        _refuse_another_pair(name, cells, pair)
+        _refuse_another_pair(name, cells, headings, pair)
     return None
 
 
-def _columns(cells: Sequence[str], pair: Pair) -> Columns | None:
-    heads = list(map(_head, cells))
+def _columns(name: object, headings: Sequence[_Heading], pair: Pair) -> Columns | None:
+    def by_role(role: str) -> int | None:
+        """`Source` goes before `Source name`. A heading with a language is that language's."""
+        found = [at for at, one in enumerate(headings) if one.role == role and not one.language]
+        return min(found, key=lambda at: headings[at].words, default=None)
 
-    def column(*kinds: set[str]) -> int | None:
-        """Of the first kind that there is. `Source` goes before `Source language`."""
-        found = [
-            (rank, len(_words(cells[at])), at)
-            for rank, known in enumerate(kinds)
-            for at, head in enumerate(heads)
-            if head in known
-        ]
-        return min(found)[-1] if found else None
+    offered = [one.language for one in headings]
 
-    source = column(_language_heads(pair.source, pair), _SOURCE_HEADS)
-    target = column(_language_heads(pair.target, pair), _TARGET_HEADS)
-    type = column(_TYPE_HEADS)
+    def side(wanted: Language, role: str) -> int | None:
+        picked = pick_variant(name, wanted, list(filter(None, offered)))
+        if picked is None:
+            return by_role(role)
+        check_alike(name, wanted, [picked])
+        return offered.index(picked)
+
+    source, target = side(pair.source, "source"), side(pair.target, "target")
     if source is not None and target is not None and source != target:
-        return Columns(source, target, type)
-    if type != 2:
+        return Columns(source, target, *map(by_role, Columns._fields[2:]))
+    if by_role("type") != Columns().type:
         return None
     return Columns(1, 0) if source == 1 or target == 0 else Columns()
 
 
-def _refuse_another_pair(name: object, cells: Sequence[str], pair: Pair) -> None:
-    ours = _language_heads(pair.source, pair) | _language_heads(pair.target, pair)
-    heads = set(map(_head, cells[:2]))
-    if heads & ours and heads - ours & _all_language_heads():
+def _refuse_another_pair(
+    name: object, cells: Sequence[str], headings: Sequence[_Heading], pair: Pair
+) -> None:
+    """Li and Su are the codes of languages too, but as they are typed they are names."""
+    named = {
+        one.language.tag: cell
+        for cell, one in zip(cells, headings, strict=True)
+        if one.language and not (cell.istitle() and find_language(cell))
+    }
+    has_role = any(one.role == "source" and not one.language for one in headings)
+    if len(named) > 1 or (named and has_role and not any(code in named for code in pair.codes)):
         raise UserError(
-            f"{name} has the columns {cells[0]} and {cells[1]}, but the pair is {pair}."
+            f"{name} has the columns {' and '.join(named.values())}, but the pair is {pair.tag}."
         )
 
 
-@cache
-def _all_language_heads() -> set[str]:
-    names = {str(code): name.lower() for code, name in Locale("en").languages.items()}
-    return {head for code, name in names.items() if len(code) == 2 for head in (code, name)}
+def _heading(cell: str, pair: Pair) -> _Heading:
+    """`SourceTerm`, `zh-CN`, `deu`, `translation_de` and `German (Germany)` all tell something."""
+    words = [word.lower() for word in _WORD.findall(cell)]
+    telling = " ".join([word for word in words if word not in _FILLER] or words[:1])
+    role = next((role for role, heads in _ROLES.items() if re.fullmatch(heads, telling)), None)
+    rest = [word for word in words if word not in _FILLER | _ROLE_WORDS]
+    is_unlikely = telling in _NO_LANGUAGES and telling not in pair.codes
+    return _Heading(role, _language(rest, pair) if rest and not is_unlikely else None, len(words))
+
+
+def _language(words: list[str], pair: Pair) -> Language | None:
+    """By its code, or by its name with that of a region or script after it."""
+    languages, qualifiers = _names_in_cldr(pair)
+    for cut in range(len(words), 0, -1):
+        name, qualifier = " ".join(words[:cut]), " ".join(words[cut:])
+        if code := languages.get(name):
+            subtags = [code, qualifiers.get(qualifier, qualifier.replace(" ", "-"))]
+            return (
+                find_language("-".join(filter(None, subtags))) if qualifier in qualifiers else None
+            )
+    found = find_language("-".join(words))
+    is_usual = found and (len(found.code) == len("en") or found.code in pair.codes)
+    return found if is_usual and all(len(word) <= len("Hans") for word in words) else None
 
 
 @cache
-def _language_heads(language: str, pair: Pair) -> set[str]:
-    names = (Locale.parse(reader).languages.get(language, language) for reader in ("en", *pair))
-    return {language, *(name.lower() for name in names), *(["英文"] if language == "en" else [])}
+def _names_in_cldr(pair: Pair) -> tuple[dict[str, str], dict[str, str]]:
+    """From names in English or in the pair's languages to codes: of languages, and of the rest."""
 
+    def by_name(names: Iterable[tuple[str, str]]) -> dict[str, str]:
+        return {" ".join(_WORD.findall(name)).lower(): code for code, name in names}
 
-def _words(cell: str) -> list[str]:
-    return "".join(char if char.isalnum() else " " for char in cell.lower()).split()
-
-
-def _head(cell: str) -> str:
-    """The telling word of a heading: `Source name`, `zh-CN` and `English (US)` each have one."""
-    words = _words(cell)
-    telling = [word for word in words if word not in _FILLER] or words
-    has_region = len(telling) == 2 and len(telling[1]) == 2 and telling[1] != "id"
-    return telling[0] if len(telling) == 1 or has_region else ""
+    readers = [pair.source.locale, pair.target.locale, Locale("en")]
+    languages = by_name(
+        (code, name)
+        for reader in readers
+        for code, name in reader.languages.items()
+        if len(code.partition("_")[0]) == len("en") or code in pair.codes
+    )
+    languages |= by_name((one.code, name) for one in pair for name in one.other_names)
+    qualifiers = {"": "", "uk": "GB", "prc": "CN"}
+    for reader in readers:
+        for names in (reader.territories, reader.scripts):
+            qualifiers |= by_name(names.items()) | by_name((str(code), str(code)) for code in names)
+    return languages, qualifiers

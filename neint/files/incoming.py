@@ -37,5 +37,7 @@ def _checking_the_start(batches: Iterator[list[str]], name: str, pair: Pair) -> 
 def _check(text: Survey, pair: Pair) -> None:
     check_plain(text.name, text.opening)
     check_language(text, pair.source)
-    if pair.shares_script:  # or else the script has told the two apart
+    if not set(pair.source.scripts).isdisjoint(
+        pair.target.scripts
+    ):  # or else the script has told the two apart
         doubt_language(text, pair.source)

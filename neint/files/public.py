@@ -23,11 +23,11 @@ def fetch_corpus(name: str, pair: Pair) -> list[Path]:
     if not (match := _ID.fullmatch(corpus)):
         raise UserError(f"'{corpus}' is not an mtdata id. `mtdata list -l {pair}` shows them.")
     languages = Pair.parse("-".join(code.partition("_")[0] for code in match[1].split("-")))
-    if set(languages) != set(pair):
+    if set(languages.codes) != set(pair.codes):
         raise UserError(f"{corpus} is {languages}, but the pair is {pair}.")
     folder = cache_folder() / "corpora" / corpus
     make_once(folder, partial(_fetch, corpus, languages))
-    return [folder / f"{language}.gz" for language in pair]
+    return [folder / f"{code}.gz" for code in pair.codes]
 
 
 def _fetch(corpus: str, languages: Pair, scratch: Path) -> Path:
@@ -45,7 +45,7 @@ def _fetch(corpus: str, languages: Pair, scratch: Path) -> Path:
         reason = done.stderr.strip().rpartition("\n")[2]
         reason = "It has no such id." if reason == "AssertionError" else reason
         raise UserError(f"mtdata could not fetch {corpus}. {reason}")
-    for column, language in enumerate(languages):
+    for column, language in enumerate(languages.codes):
         cells = (f"{line}\t".split("\t")[column] for line in read_lines(rows))
         write_lines(sides / f"{language}.gz", cells)
     return sides

@@ -1,6 +1,6 @@
 """What a method is: a few small functions, and a declaration of what it needs."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
@@ -8,10 +8,8 @@ from pydantic import BaseModel, ConfigDict
 
 from aligner.entities import EntityPair
 from ne_translator.engine import Factors, Hypothesis, Streams
-from ne_translator.names import NameTable
-from ne_translator.translator import Candidate
-from neint.names.matching import NameFinder
-from neint.names.spotting.spotter import Spotter
+from neint.names.filling import Fill, FilledPart
+from neint.names.knowledge import Knowledge
 from neint.text.sentence import Sentence, Span
 from neint.text.vocabulary import Vocabulary
 
@@ -28,18 +26,6 @@ class Needs:
     """`restore` asks for names. The method then obeys a dictionary, and has bounds."""
 
 
-class Knowledge:
-    """What a method knows of names besides the tagger's word."""
-
-    def __init__(self, dictionary: NameTable, spotter: Spotter) -> None:
-        self.dictionary, self.spotter = dictionary, spotter
-        self.find_ordered = NameFinder(dictionary).find
-
-    def ordered(self, sentence: Sentence) -> list[Span]:
-        """The entities whose translation the dictionary orders."""
-        return [span for span in sentence.entities if self.dictionary.variants(sentence.name(span))]
-
-
 class TrainingPair(NamedTuple):
     source: Sentence
     target: Sentence
@@ -52,18 +38,7 @@ class Prepared(NamedTuple):
     """Whatever `restore` needs to know about this sentence."""
 
 
-class Request(NamedTuple):
-    """A name to translate, and the place of its sentence in the batch."""
-
-    sentence: int
-    name: str
-    type: str
-
-
-Fill = Callable[[Sequence[Request]], list[Candidate]]
-
-
-class TagTrace(NamedTuple):
+class NameTrace(NamedTuple):
     """What became of a masked entity."""
 
     name: str
@@ -71,14 +46,15 @@ class TagTrace(NamedTuple):
     filling: str
     origin: str
     written: int
-    """How often the model wrote its tag: 0 is dropped, and 2 or more is repeated."""
+    """How often the model wrote its placeholder: 0 is dropped, and 2 or more is repeated."""
+    parts: Sequence[FilledPart] = ()
 
 
 class Translation(NamedTuple):
     text: str
-    tags: Sequence[TagTrace] = ()
+    tags: Sequence[NameTrace] = ()
     invented: int = 0
-    """Tags in the model's output that the source did not have."""
+    """Placeholders in the model's output that the source did not have."""
 
 
 class Method(BaseModel):
@@ -107,7 +83,10 @@ class Method(BaseModel):
             yield self.encode(pair.source, vocabulary), vocabulary.subwords.encode(pair.target.text)
 
     def mark(self, sentence: Sentence, knowledge: Knowledge) -> Sentence:
-        """Give a line to translate its final entities. No cut into parts falls inside one."""
+        """Give a line to translate its final entities. No cut into parts falls inside one.
+
+        A method that fills in names keeps the sentence's `required` ones among them.
+        """
         return sentence
 
     def prepare_sources(

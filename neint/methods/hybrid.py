@@ -1,7 +1,7 @@
 """The hybrid method: one model that reads each name in the form that suits it.
 
 A name that training showed often is left as text, so that the model can choose among its variants
-and inflect it. Any other is masked by a tag, which the NE translator fills. A factor is its type.
+and inflect it. Any other becomes a placeholder, which is filled afterwards. A factor is its type.
 """
 
 import random
@@ -11,16 +11,18 @@ from typing import NamedTuple
 from ne_translator.engine import Factors, Hypothesis, Streams
 from ne_translator.memory import FAMILIAR, Entry
 from ne_translator.names import lookup_key
-from neint.methods.base import Fill, Knowledge, Method, Needs, Prepared, TrainingPair, Translation
-from neint.methods.placeholders import mask, typed, unmask
-from neint.names.spotting.claims import UNTYPED
-from neint.text.sentence import ENTITY_TYPES, Sentence, Span
+from neint.methods.base import Method, Needs, Prepared, TrainingPair, Translation
+from neint.methods.placeholders import mask, unmask
+from neint.names.filling import Fill
+from neint.names.knowledge import Knowledge
+from neint.text.sentence import ENTITY_TYPES, UNTYPED, Sentence, Span
 from neint.text.vocabulary import Vocabulary
-from neint.text.words import is_boundary
 
-_TAGS = tuple(f"NAME{index}" for index in range(1, 17))
+_PLACEHOLDERS = tuple(f"NAME{index}" for index in range(1, 17))
 _TYPES = (UNTYPED, *ENTITY_TYPES)
 _UNKNOWN = Entry([], None, is_sure=False, seen=0, kept=0)
+_MOST_MASKED, _LEAST_MASKED = 0.9, 0.15
+"""The shares of its occurrences in training, for a new name and for the most familiar."""
 
 
 class _Slot(NamedTuple):
@@ -28,14 +30,17 @@ class _Slot(NamedTuple):
 
     span: Span
     name: str
-    tag: int | None
+    placeholder: int | None
     targets: Sequence[str]
-    """What may stand for it in the output, besides its tag."""
-    is_ordered: bool
+    """What may stand for it in the output, besides its placeholder."""
+    is_required: bool
 
 
 class Hybrid(Method):
     needs = Needs(source_entities=True, memory=True, filling=True)
+
+    keeps_spaces: bool = True
+    """Whether the model sees the space before a placeholder. One of format 1 does not."""
 
     @property
     def factors(self) -> Factors:
@@ -43,7 +48,7 @@ class Hybrid(Method):
 
     @property
     def tokens(self) -> tuple[str, ...]:
-        return _TAGS
+        return _PLACEHOLDERS
 
     def prepare_pairs(
         self, pairs: Iterable[TrainingPair], vocabulary: Vocabulary, knowledge: Knowledge
@@ -53,37 +58,52 @@ class Hybrid(Method):
         for source, target, _ in pairs:
             source = knowledge.spotter.spot(source)
             entries = _entries(source, knowledge)
-            places = _places(entries, target.text)
+            places = _places(entries, target.text, knowledge)
             for _ in range(1 if all(entries[span].is_familiar for span in places) else 2):
                 masked = [span for span in places if draw.random() < _share_masked(entries[span])]
-                # Numbering starts anywhere, so that the last tag is learned as well as the first.
+                # Numbering starts anywhere, so that the last is learned as well as the first.
                 first = draw.randrange(len(ids))
-                tags = dict(zip(masked, ids[first:] + ids[:first], strict=False))
-                written = {places[span]: tag for span, tag in tags.items()}
-                yield _encode(source, tags, vocabulary), mask(target, written, vocabulary)
+                in_source = dict(zip(masked, ids[first:] + ids[:first], strict=False))
+                in_target = {places[span]: id for span, id in in_source.items()}
+                yield (
+                    self._encode(source, in_source, vocabulary),
+                    mask(target, in_target, vocabulary),
+                )
 
     def mark(self, sentence: Sentence, knowledge: Knowledge) -> Sentence:
-        places = knowledge.find_ordered(sentence.text)
-        ordered = [typed(place, sentence, knowledge.dictionary, _TYPES) for place in places]
-        return knowledge.spotter.spot(sentence, ordered)
+        return knowledge.spotter.spot(sentence)
 
     def prepare_sources(
         self, sentences: Sequence[Sentence], vocabulary: Vocabulary, knowledge: Knowledge
     ) -> list[Prepared]:
-        ids = [id for tag, id in vocabulary.ids.items() if tag not in vocabulary.unlearned]
-        always = () if knowledge.spotter.pair.shares_script else ("PER",)
+        ids = [id for token, id in vocabulary.ids.items() if token not in vocabulary.unlearned]
+        always = () if knowledge.pair.shares_script else ("PER",)
         prepared = []
         for sentence in sentences:
-            ordered = knowledge.ordered(sentence)
-            entries = _entries(sentence, knowledge) | dict.fromkeys(ordered, _UNKNOWN)
+            required = sentence.required
+            entries = _entries(sentence, knowledge) | dict.fromkeys(required, _UNKNOWN)
             masked = (at for at, one in entries.items() if at.type in always or not one.is_familiar)
-            tags = dict(zip(masked, ids, strict=False))  # a name with no tag left for it stays text
+            placeholders = dict(zip(masked, ids, strict=False))  # with none left, a name stays text
             slots = [
-                _Slot(span, sentence.name(span), tags.get(span), entry.targets, span in ordered)
-                for span, entry in entries.items()
+                _Slot(at, sentence.name(at), placeholders.get(at), entry.targets, at in required)
+                for at, entry in entries.items()
             ]
-            prepared.append(Prepared(_encode(sentence, tags, vocabulary), slots))
+            prepared.append(Prepared(self._encode(sentence, placeholders, vocabulary), slots))
         return prepared
+
+    def _encode(
+        self, sentence: Sentence, placeholders: Mapping[Span, int], vocabulary: Vocabulary
+    ) -> Streams:
+        ids: list[int] = []
+        types: list[int] = []
+        space = vocabulary.subwords.encode("")
+        for pieces, span in vocabulary.subwords.cut(sentence):
+            if span and span in placeholders:
+                has_space = self.keeps_spaces and vocabulary.subwords.join(pieces).startswith(" ")
+                pieces = [*space, placeholders[span]] if has_space else [placeholders[span]]
+            ids += pieces
+            types += [1 + _TYPES.index(span.type) if span else 0] * len(pieces)
+        return ids, types
 
     def dropped(
         self, nbest: Sequence[Hypothesis], state: Sequence[_Slot], vocabulary: Vocabulary
@@ -98,52 +118,45 @@ class Hybrid(Method):
         fill: Fill,
     ) -> list[Translation]:
         chosen = [_best(*both, vocabulary) for both in zip(outputs, states, strict=True)]
-        masks = [{s.tag: (s.name, s.span.type) for s in slots if s.tag} for slots in states]
+        masks = [
+            {slot.placeholder: (slot.name, slot.span.type) for slot in slots if slot.placeholder}
+            for slots in states
+        ]
         return unmask(chosen, masks, vocabulary, fill)
 
 
 def _entries(sentence: Sentence, knowledge: Knowledge) -> dict[Span, Entry]:
-    recall = knowledge.spotter.memory.entries.get
+    recall = knowledge.memory.entries.get
     return {at: recall(lookup_key(sentence.name(at))) or _UNKNOWN for at in sentence.entities}
 
 
 def _share_masked(entry: Entry) -> float:
     """The more familiar a name, the more often training leaves it for the model to learn."""
-    return max(0.15, 0.9 / (1 + entry.kept / FAMILIAR))
+    return max(_LEAST_MASKED, _MOST_MASKED / (1 + entry.kept / FAMILIAR))
 
 
-def _places(entries: Mapping[Span, Entry], target: str) -> dict[Span, Span]:
-    """Where a training target has each name's translation."""
+def _places(entries: Mapping[Span, Entry], target: str, knowledge: Knowledge) -> dict[Span, Span]:
+    """Where a training target has each name. The model learns to add an ending that is outside."""
+    matches = knowledge.remembered_targets.find_all(target) if entries else []
     places: dict[Span, Span] = {}
     for span, entry in entries.items():
-        found = (place for text in entry.targets for place in _inflected(text, target))
-        if place := next((p for p in found if not any(map(p.overlaps, places.values()))), None):
+        found = (
+            Span(match.start, match.end, UNTYPED)
+            for name in entry.targets
+            for match in matches
+            if name in match.values
+        )
+        free = (place for place in found if not any(map(place.overlaps, places.values())))
+        if place := next(free, None):
             places[span] = place
     return places
 
 
-def _inflected(name: str, text: str) -> Iterator[Span]:
-    """Where a name stands as a word, or before a genitive s, which the model learns to add."""
-    start = text.find(name)
-    while start >= 0:
-        end = start + len(name)
-        if is_boundary(text, start) and is_boundary(text, end + text.startswith("s", end)):
-            yield Span(start, end, UNTYPED)
-        start = text.find(name, end)
-
-
-def _encode(sentence: Sentence, tags: Mapping[Span, int], vocabulary: Vocabulary) -> Streams:
-    ids: list[int] = []
-    types: list[int] = []
-    for pieces, span in vocabulary.subwords.cut(sentence):
-        ids += [tags[span]] if span and span in tags else pieces
-        types += [1 + _TYPES.index(span.type) if span else 0] * (len(ids) - len(types))
-    return ids, types
-
-
 def _missing(ids: Sequence[int], slots: Sequence[_Slot], vocabulary: Vocabulary) -> list[_Slot]:
+    """This only steers the search, so a name that stays text may be anywhere, even in a word."""
     text = vocabulary.subwords.join([id for id in ids if not vocabulary.is_reserved(id)])
-    return [s for s in slots if s.tag not in ids and not any(one in text for one in s.targets)]
+    unwritten = (slot for slot in slots if slot.placeholder not in ids)
+    return [slot for slot in unwritten if not any(name in text for name in slot.targets)]
 
 
 def _best(nbest: Sequence[Hypothesis], slots: Sequence[_Slot], vocabulary: Vocabulary) -> list[int]:
@@ -151,9 +164,10 @@ def _best(nbest: Sequence[Hypothesis], slots: Sequence[_Slot], vocabulary: Vocab
 
     def faults(ids: list[int]) -> tuple[int, int]:
         missing = _missing(ids, slots, vocabulary)
-        surplus = sum(map(vocabulary.is_reserved, ids)) - sum(slot.tag in ids for slot in slots)
-        return sum(slot.is_ordered for slot in missing), len(missing) + surplus
+        wanted = sum(slot.placeholder in ids for slot in slots)
+        surplus = sum(map(vocabulary.is_reserved, ids)) - wanted
+        return sum(slot.is_required for slot in missing), len(missing) + surplus
 
-    return (
-        min((one.ids for one in nbest), key=faults) if any(faults(nbest[0].ids)) else nbest[0].ids
-    )
+    if not any(faults(nbest[0].ids)):
+        return nbest[0].ids
+    return min((one.ids for one in nbest), key=faults)

@@ -1,7 +1,7 @@
 """Tag-replace (Yan et al. 2018): the model sees `PER1`, and an NE translator fills in the name.
 
-Of the n-best outputs, the best among those that drop the fewest tags is taken, a dictionary's names
-counting first. Any other name whose tag is still missing is left out, never appended.
+Of the n-best outputs, the best among those that drop the fewest placeholders is taken, a
+dictionary's names counting first. Any other name that is still missing is left out, never appended.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,25 +10,28 @@ from typing import NamedTuple
 from pydantic import Field
 
 from ne_translator.engine import Hypothesis, Streams
-from neint.methods.base import Fill, Knowledge, Method, Needs, Prepared, TrainingPair, Translation
-from neint.methods.placeholders import mask, typed, unmask
+from neint.methods.base import Method, Needs, Prepared, TrainingPair, Translation
+from neint.methods.placeholders import mask, unmask
+from neint.names.filling import Fill
+from neint.names.knowledge import Knowledge
 from neint.text.sentence import ENTITY_TYPES, EntityType, Sentence, Span
 from neint.text.vocabulary import Vocabulary
 
-_TAGS_A_TYPE = 12
+_PLACEHOLDERS_A_TYPE = 12
 
 
 class _State(NamedTuple):
     sentence: Sentence
-    tags: dict[Span, int]
-    ordered: list[Span]
+    placeholders: dict[Span, int]
 
     def lost(self, ids: Sequence[int]) -> list[Span]:
-        return [span for span in self.ordered if self.tags.get(span) not in ids]
+        return [span for span in self.sentence.required if self.placeholders.get(span) not in ids]
 
     def best(self, nbest: Sequence[Hypothesis]) -> list[int]:
-        outputs, tags = (one.ids for one in nbest), set(self.tags.values())
-        return min(outputs, key=lambda ids: (len(self.lost(ids)), len(tags.difference(ids))))
+        outputs, placeholders = (one.ids for one in nbest), set(self.placeholders.values())
+        return min(
+            outputs, key=lambda ids: (len(self.lost(ids)), len(placeholders.difference(ids)))
+        )
 
 
 class TagReplace(Method):
@@ -38,31 +41,42 @@ class TagReplace(Method):
 
     @property
     def tokens(self) -> tuple[str, ...]:
-        return tuple(tag for type in dict.fromkeys(self.types) for tag in _tags(type))
+        return tuple(
+            placeholder for type in dict.fromkeys(self.types) for placeholder in _of_type(type)
+        )
 
     def prepare_pairs(
         self, pairs: Iterable[TrainingPair], vocabulary: Vocabulary, knowledge: Knowledge
     ) -> Iterator[tuple[Streams, Sequence[int]]]:
         for source, target, entity_pairs in pairs:
             partner = {source.entities[s]: target.entities[t] for s, t, _ in entity_pairs}
-            tags = _number((entity for entity in partner if entity.type in self.types), vocabulary)
-            target_tags = {partner[entity]: tag for entity, tag in tags.items()}
-            yield [mask(source, tags, vocabulary)], mask(target, target_tags, vocabulary)
+            placeholders = _number(
+                (entity for entity in partner if entity.type in self.types), vocabulary
+            )
+            in_target = {
+                partner[entity]: placeholder for entity, placeholder in placeholders.items()
+            }
+            yield [mask(source, placeholders, vocabulary)], mask(target, in_target, vocabulary)
 
     def mark(self, sentence: Sentence, knowledge: Knowledge) -> Sentence:
-        places = knowledge.find_ordered(sentence.text)
-        ordered = [typed(place, sentence, knowledge.dictionary, self.types) for place in places]
-        found = [entity for entity in sentence.entities if not any(map(entity.overlaps, ordered))]
-        return sentence.with_entities(ordered + found)
+        """A required name is masked whatever its type, as the first of `types` if need be."""
+        required = [
+            span if span.type in self.types else span._replace(type=self.types[0])
+            for span in sentence.required
+        ]
+        found = [entity for entity in sentence.entities if not any(map(entity.overlaps, required))]
+        return sentence.with_entities(required + found, required)
 
     def prepare_sources(
         self, sentences: Sequence[Sentence], vocabulary: Vocabulary, knowledge: Knowledge
     ) -> list[Prepared]:
         prepared = []
         for sentence in sentences:
-            tags = _number((e for e in sentence.entities if e.type in self.types), vocabulary)
-            state = _State(sentence, tags, knowledge.ordered(sentence))
-            prepared.append(Prepared([mask(sentence, tags, vocabulary)], state))
+            placeholders = _number(
+                (e for e in sentence.entities if e.type in self.types), vocabulary
+            )
+            state = _State(sentence, placeholders)
+            prepared.append(Prepared([mask(sentence, placeholders, vocabulary)], state))
         return prepared
 
     def dropped(
@@ -78,22 +92,25 @@ class TagReplace(Method):
         fill: Fill,
     ) -> list[Translation]:
         masks = [
-            {tag: (sentence.name(entity), entity.type) for entity, tag in tags.items()}
-            for sentence, tags, _ in states
+            {
+                placeholder: (sentence.name(entity), entity.type)
+                for entity, placeholder in placeholders.items()
+            }
+            for sentence, placeholders in states
         ]
         return unmask(map(_State.best, states, outputs), masks, vocabulary, fill)
 
 
-def _tags(type: str) -> Iterator[str]:
-    return (f"{type}{index}" for index in range(1, _TAGS_A_TYPE + 1))
+def _of_type(type: str) -> Iterator[str]:
+    return (f"{type}{index}" for index in range(1, _PLACEHOLDERS_A_TYPE + 1))
 
 
 def _number(entities: Iterable[Span], vocabulary: Vocabulary) -> dict[Span, int]:
-    """Give each entity the next tag of its type. One that no learned tag is left for stays text."""
+    """Give each entity the next placeholder of its type. With none left, it stays text."""
     unused: dict[str, Iterator[str]] = {}
-    tags = {}
+    placeholders = {}
     for entity in entities:
-        tag = next(unused.setdefault(entity.type, _tags(entity.type)), None)
-        if tag and tag not in vocabulary.unlearned:
-            tags[entity] = vocabulary.ids[tag]
-    return tags
+        placeholder = next(unused.setdefault(entity.type, _of_type(entity.type)), None)
+        if placeholder and placeholder not in vocabulary.unlearned:
+            placeholders[entity] = vocabulary.ids[placeholder]
+    return placeholders

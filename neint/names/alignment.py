@@ -2,27 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 from aligner.corpus import Links
 from aligner.pharaoh import Agreement, agreement
 from ne_translator.engine import Progress, no_progress
+from neint.files.bitext import holds_both_sides, pair_of_files, sides
+from neint.files.cells import row_of
 from neint.files.checks import check_lengths, check_parallel, survey
+from neint.files.limits import TEXT
 from neint.files.lines import StrPath, load_lines
 from neint.files.links import read_gold
-from neint.files.tables import row_of
 from neint.languages import Pair
+from neint.names.carrying import carry
 from neint.names.given_links import import_links
+from neint.names.mining import MinedLexicon, mine_lexicon
 from neint.names.pairing import (
     Aligner,
-    Lexicon,
     Pairing,
     Units,
-    gather_lexicon,
     link_words,
     pair_sentences,
 )
-from neint.names.tagging import tagging
-from neint.ner.choices import choose_taggers
+from neint.names.tagging import ToTag, tagging
+from neint.ner.choices import PLACES, choose_taggers
 from neint.runtime.errors import UserError
 from neint.runtime.hardware import count_cores
 from neint.runtime.progress import warn
@@ -67,41 +71,53 @@ class Alignment:
         ner: str | None = None,
         pairing: Pairing = "links",
         progress: Progress = no_progress,
-    ) -> Lexicon:
+    ) -> MinedLexicon:
         """Tag both sides, pair their entities, and keep the pairs that can be trusted."""
         taggers = choose_taggers(ner, self._pair)
         texts = [
-            (taggers[language], lines)
+            ToTag(taggers[language], language, lines)
             for language, lines in zip(self._pair, self._lines, strict=True)
         ]
         with tagging(texts, progress) as tagged:
             sources, targets = map(list, tagged)
+        ours, theirs = (taggers[language] == PLACES for language in self._pair)
+        if theirs:
+            targets = list(map(partial(carry, pair=self._pair), sources, targets))
+        elif ours:
+            sources = list(map(partial(carry, pair=Pair(*self._pair[::-1])), targets, sources))
         links, units = self.links, Units(self._words, pairing)
         if pairing == "joined":
             links = link_words([sources, targets], units, self._aligner, count_cores(), no_progress)
-        return gather_lexicon(
-            pair_sentences(zip(sources, targets, strict=True), links, units), pairing
-        )
+        paired = pair_sentences(zip(sources, targets, strict=True), links, units)
+        return mine_lexicon(list(paired), pairing, self._pair)
 
 
 def align(
     source: StrPath,
-    target: StrPath,
+    target: StrPath | None = None,
     *,
-    pair: str,
+    pair: str | None = None,
     tokenized: bool = False,
     aligner: Aligner = "builtin",
     given_links: StrPath | None = None,
     encoding: str = "utf-8",
     progress: Progress = no_progress,
 ) -> Alignment:
-    """Link the words of two parallel files, or take their tokens' links from a Pharaoh file."""
-    languages, words = Pair.parse(pair), Words(tokenized)
-    sources, targets = lines = [load_lines(path, encoding) for path in (source, target)]
-    check_parallel(surveyed := survey(source, sources), survey(target, targets), languages)
+    """Link the words of parallel text, or take their tokens' links from a Pharaoh file.
+
+    The text is two files, or one TMX or TSV. Without `pair`, the files have to tell it.
+    """
+    files = [Path(path) for path in (source, target) if path is not None]
+    if target is None and not holds_both_sides(files[0]):
+        raise UserError(f"{source} is one side. Give the other too, or a .tmx or .tsv with both.")
+    languages, words = Pair.parse(pair) if pair else pair_of_files(files), Words(tokenized)
+    both = sides(files, languages, encoding, TEXT)
+    sources, targets = lines = [list(side.lines()) for side in both]
+    surveyed, surveyed_target = map(survey, both, lines)
+    check_parallel(surveyed, surveyed_target, languages)
     if given_links is None:
-        sides = (map(Sentence, side) for side in lines)
-        links = link_words(sides, Units(words), aligner, count_cores(), progress)
+        untagged = (map(Sentence, side) for side in lines)
+        links = link_words(untagged, Units(words), aligner, count_cores(), progress)
     else:
         given = load_lines(given_links, encoding)
         check_lengths(surveyed, survey(given_links, given))

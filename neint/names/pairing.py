@@ -12,7 +12,7 @@ from aligner.entities import EntityPair, WordSpan, pair_entities
 from aligner.lexicon import LexiconEntry, NamePair, is_sure, likely_pairs
 from ne_translator.engine import Progress
 from ne_translator.names import normalise
-from neint.languages.bare import without_possessive
+from neint.languages import Pair
 from neint.runtime.errors import RunError, UserError
 from neint.text.sentence import ENTITY_TYPES, Sentence, Span
 from neint.text.words import Words, words_under
@@ -142,7 +142,7 @@ def pair_sentences(
         yield PairedSentences(source, target, pairs)
 
 
-def gather_lexicon(paired: Iterable[PairedSentences], pairing: Pairing) -> Lexicon:
+def gather_lexicon(paired: Iterable[PairedSentences], pairing: Pairing, pair: Pair) -> Lexicon:
     totals = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     names: list[NamePair] = []
     for sentences in paired:
@@ -152,7 +152,7 @@ def gather_lexicon(paired: Iterable[PairedSentences], pairing: Pairing) -> Lexic
     if pairing == "joined":
         entries, guesses = likely_pairs(names, totals), []
     else:
-        likely = likely_pairs(map(_in_plain_form, names))
+        likely = likely_pairs(_in_plain_form(name, pair) for name in names)
         entries, guesses = list(filter(is_sure, likely)), [e for e in likely if not is_sure(e)]
     counts = {
         "Entities in the source": Counter(type for _, type in totals[0].elements()),
@@ -164,11 +164,12 @@ def gather_lexicon(paired: Iterable[PairedSentences], pairing: Pairing) -> Lexic
     return Lexicon(entries, guesses, summary)
 
 
-def _in_plain_form(pair: NamePair) -> NamePair:
-    if pair.type == "ORG":  # as Macy's, it may be named so
-        return pair
-    return pair._replace(
-        source=without_possessive(pair.source), target=without_possessive(pair.target)
+def _in_plain_form(name: NamePair, pair: Pair) -> NamePair:
+    if name.type == "ORG":  # as Macy's, it may be named so
+        return name
+    return name._replace(
+        source=pair.source.without_possessive(name.source),
+        target=pair.target.without_possessive(name.target),
     )
 
 

@@ -15,6 +15,8 @@ from neint.runtime.hardware import Device, DeviceChoice, pick_device
 from neint.text.sentence import Sentence
 
 _EXTRAS = {"hf": "transformers", "nltk": "nltk", "stanza": "stanza"}
+_EXTRAS_OF_PIPELINES = {"ja": "sudachipy"}
+"""For each extra, a module that it installs."""
 
 
 class Tagger(Protocol):
@@ -25,12 +27,19 @@ def make_ready(tagger: str) -> None:
     """Fetch the tagger or say what it lacks, without the time that loading it takes."""
     for part in parts_of(tagger):
         kind = part.partition(":")[0]
-        if PIPELINE.fullmatch(part):
+        if match := PIPELINE.fullmatch(part):
+            _check_extra(part, _EXTRAS_OF_PIPELINES.get(match[1]), match[1])
             find_pipeline(part)
-        elif kind in _EXTRAS and find_spec(_EXTRAS[kind]) is None:
-            raise UserError(
-                f"The tagger {part} is an extra. In neint's folder: pip install '.[{kind}]'"
-            )
+        else:
+            _check_extra(part, _EXTRAS.get(kind), kind)
+
+
+def _check_extra(tagger: str, module: str | None, extra: str) -> None:
+    if module and find_spec(module) is None:
+        raise UserError(
+            f"The tagger {tagger} needs an extra, for {module}. In neint's folder: "
+            f"pip install '.[{extra}]'"
+        )
 
 
 def device_for(taggers: Iterable[str], choice: DeviceChoice = "auto") -> Device:
@@ -44,6 +53,7 @@ def keep_torch_out_of_spacy(*choices: str | None) -> None:
     The whole process is then unable to load a spaCy pipeline that needs torch.
     """
     if not any(choices) and "torch" not in sys.modules:
+        # Python takes None here for a module that cannot be imported, and thinc does without it.
         sys.modules["torch"] = None  # type: ignore[assignment]
         try:
             import thinc  # noqa: F401  (spaCy's library of layers, which does that import)

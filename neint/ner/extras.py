@@ -12,6 +12,11 @@ from neint.text.sentence import Sentence, Span
 from neint.text.words import Words
 
 _BATCH_LINES = 256
+_WINDOWS_AT_ONCE = 16
+_USUAL_WINDOW = 512
+_RESERVED_POSITIONS = 2
+"""RoBERTa and its kin count their positions from 2."""
+_PARTS_OF_OVERLAP = 8
 
 
 class _Batched:
@@ -41,32 +46,63 @@ class HuggingFaceTagger(_Batched):
     """Any token classifier. It loads only safetensors weights, and none of the model's own code."""
 
     def __init__(self, model: str, device: Device) -> None:
-        from transformers import logging, pipeline
+        from transformers import AutoModelForTokenClassification, AutoTokenizer, logging
 
         _survive_forks()
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         try:
-            self._pipeline: Any = pipeline(
-                "token-classification",
-                model,
-                device=device,
-                aggregation_strategy="first",
-                trust_remote_code=False,
-                model_kwargs={"use_safetensors": True},
-            )
+            self._tokeniser: Any = AutoTokenizer.from_pretrained(model, trust_remote_code=False)
+            self._model = AutoModelForTokenClassification.from_pretrained(
+                model, trust_remote_code=False, use_safetensors=True
+            ).to(device)
         except (OSError, ValueError) as error:
             raise UserError(f"Cannot load the tagger hf:{model}: {error}") from error
+        positions = getattr(self._model.config, "max_position_embeddings", _USUAL_WINDOW)
+        self._window = min(self._tokeniser.model_max_length, positions - _RESERVED_POSITIONS)
 
     def _find(self, lines: list[str]) -> Iterator[Iterable[Span]]:
-        # With a stride, a line that is longer than the model's window is read in overlapping parts.
-        for line, found in zip(lines, self._pipeline(lines, batch_size=16, stride=16), strict=True):
-            spans = (Span(one["start"], one["end"], one["entity_group"]) for one in found)
-            yield [
-                Span(end - len(name), end, entity_type(label) or label)
-                for start, end, label in spans
-                if (name := line[start:end].lstrip())
-            ]
+        """A word has the tag of the piece that holds its first letter."""
+        for line, tags in zip(lines, self._tags_by_offset(lines), strict=True):
+            places = Words().places(line)
+            yield spans_from_tags(places, (tags.get(start, "O") for start, _ in places))
+
+    def _tags_by_offset(self, lines: list[str]) -> list[dict[int, str]]:
+        """A line that is longer than the model's window is read in parts that overlap."""
+        overlap = self._window // _PARTS_OF_OVERLAP
+        windows = self._tokeniser(
+            lines,
+            truncation=True,
+            max_length=self._window,
+            stride=overlap,
+            return_overflowing_tokens=True,
+            return_offsets_mapping=True,
+        )
+        found: list[dict[int, str]] = [{} for _ in lines]
+        owners, offsets = windows["overflow_to_sample_mapping"], windows["offset_mapping"]
+        for line, places, tags in zip(owners, offsets, self._classify(windows), strict=True):
+            # Each window is trusted for the half of an overlap that is nearer to its middle.
+            first = overlap // 2 if found[line] else 0
+            for (start, end), tag in islice(zip(places, tags, strict=False), first, None):
+                letters = [at for at in range(start, end) if not lines[line][at].isspace()]
+                found[line] |= dict.fromkeys(letters, "O" if tag == "O" else f"I{tag[1:]}")
+                found[line] |= dict.fromkeys(letters[:1], tag)
+        return found
+
+    def _classify(self, windows: Any) -> Iterator[list[str]]:
+        import torch
+
+        # Some models name their labels PER and LOC, with no B or I.
+        labels = {
+            id: label if label == "O" or label[1:2] in ("-", "_") else f"I-{label}"
+            for id, label in self._model.config.id2label.items()
+        }
+        for start in range(0, len(windows["input_ids"]), _WINDOWS_AT_ONCE):
+            some = {"input_ids": windows["input_ids"][start : start + _WINDOWS_AT_ONCE]}
+            inputs = self._tokeniser.pad(some, return_tensors="pt", padding_side="right")
+            with torch.inference_mode():
+                best = self._model(**inputs.to(self._model.device)).logits.argmax(-1)
+            yield from ([labels[id] for id in row] for row in best.tolist())
 
 
 class NltkTagger(_Batched):
@@ -103,6 +139,7 @@ class StanzaTagger(_Batched):
                 language,
                 processors="tokenize,ner",
                 tokenize_no_ssplit=True,
+                download_method="reuse_resources",  # or it asks the network at every load
                 device=device,
                 verbose=False,
             )

@@ -15,16 +15,30 @@ from neint.runtime.errors import UserError
 from neint.runtime.progress import say
 
 RELEASE = "3.8.0"
+_NOT_ON_CONDA_FORGE = {"ru_core_news_md", "uk_core_news_md"}
+"""Of the default pipelines. spaCy's own download is out of reach behind many a proxy."""
+
+
+def is_at_hand(name: str) -> bool:
+    """Whether a default pipeline is here, or can be counted on to be fetched."""
+    return name not in _NOT_ON_CONDA_FORGE or _installed(name) is not None or _cached(name).exists()
+
+
+def _installed(name: str) -> Path | None:
+    spec = find_spec(name)
+    folder = Path(spec.origin).with_name(f"{name}-{RELEASE}") if spec and spec.origin else None
+    return folder if folder and folder.exists() else None
+
+
+def _cached(name: str) -> Path:
+    return cache_folder() / "taggers" / f"{name}-{RELEASE}"
 
 
 def find_pipeline(name: str) -> Path:
     """The folder of a pipeline: installed as a package, or in the cache, fetched if need be."""
-    release = f"{name}-{RELEASE}"
-    if (spec := find_spec(name)) and spec.origin:
-        installed = Path(spec.origin).with_name(release)
-        if installed.exists():
-            return installed
-    folder = cache_folder() / "taggers" / release
+    if installed := _installed(name):
+        return installed
+    folder = _cached(name)
     make_once(folder, partial(_fetch, name, folder))
     if not (folder / "config.cfg").exists():
         raise UserError(

@@ -32,6 +32,8 @@ _WORDS_TO_REMEMBER = 50_000
 _OVERLONG_WORD = re.compile(r"(?<!\S)\S{300,}")
 _OVERLONG_PIECE = 50
 """spaCy's rules take time by the square of a word's length, so an overlong one goes in pieces."""
+_LONGEST_TO_SEGMENT = 4000
+"""Characters. The Japanese segmenter refuses over 49,149 bytes."""
 
 
 class SpacyTagger:
@@ -82,11 +84,13 @@ class SpacyTagger:
         return self._nlp.memory_zone() if is_full else nullcontext()
 
     def _tokenise(self, line: str) -> Doc:
-        has_rules = isinstance(self._nlp.tokenizer, Tokenizer)
-        if not (has_rules and _OVERLONG_WORD.search(line)):
+        if isinstance(self._nlp.tokenizer, Tokenizer):
+            overlong = (word.span() for word in _OVERLONG_WORD.finditer(line))
+            cuts = [cut for start, end in overlong for cut in range(start, end, _OVERLONG_PIECE)]
+        else:
+            cuts = [*range(_LONGEST_TO_SEGMENT, len(line), _LONGEST_TO_SEGMENT)]
+        if not cuts:
             return self._nlp.make_doc(line)
-        overlong = (word.span() for word in _OVERLONG_WORD.finditer(line))
-        cuts = [cut for start, end in overlong for cut in range(start, end, _OVERLONG_PIECE)]
         pieces = (line[start:end] for start, end in pairwise([0, *cuts, len(line)]))
         tokens = [token for piece in pieces for token in self._nlp.make_doc(piece)]
         words, spaces = [one.text for one in tokens], [bool(one.whitespace_) for one in tokens]

@@ -1,6 +1,7 @@
 """Scoring translations that come from anywhere, with no training."""
 
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -12,11 +13,13 @@ from neint.evaluation.provenance import environment
 from neint.evaluation.subsets import count_names
 from neint.evaluation.testset import Output, TestData
 from neint.evaluation.texts import Texts, read_texts
-from neint.files.checks import Surveyor, check_sentences, survey
+from neint.files.checks import Surveyor, check_sentences
 from neint.files.lines import StrPath, read_lines
-from neint.files.name_lists import name_lines, read_names
-from neint.names.tagging import tagging
-from neint.ner.choices import choose_taggers, tags_any_text
+from neint.files.name_lists import digest_of_names, read_names
+from neint.names.carrying import carry
+from neint.names.dictionary import Dictionary
+from neint.names.tagging import ToTag, tagging
+from neint.ner.choices import PLACES, choose_taggers, tags_any_text
 from neint.report import Report
 from neint.runtime.errors import UserError
 from neint.runtime.hardware import DeviceChoice
@@ -57,23 +60,26 @@ def evaluate(
     if dictionary and not texts.source:
         raise UserError("--dictionary needs --source, to find the names that should be obeyed.")
     variants = read_names(names, texts.pair, encoding=encoding) if names else []
-    ordered = (
-        read_names(dictionary, texts.pair, encoding=encoding, is_dictionary=True)
-        if dictionary
-        else []
-    )
-    digests = texts.digests | {
-        str(path): survey(path, name_lines(entries)).digest
-        for path, entries in ((names, variants), (dictionary, ordered))
-        if path
-    }
+    obeyed = Dictionary.read(dictionary, texts.pair, encoding)
+    lists = ((names, digest_of_names(variants)), (dictionary, obeyed.digest))
+    digests = texts.digests | {str(path): digest for path, digest in lists if path}
 
-    taggers = _Taggers.choose(texts, ner, second_ner)
+    taggers, (ours, theirs) = _Taggers.choose(texts, ner, second_ner), texts.pair
     flat = [text for line in texts.references for text in line]
-    wanted = [(taggers.reference, flat), (taggers.second, flat), (taggers.source, texts.source)]
-    wanted += [(taggers.output, lines) for lines in (*texts.outputs, texts.source)]
-    with tagging(wanted, progress, device) as (marked, again, tagged_source, *tagged, copied):
-        references = _by_line(marked, texts)
+    wanted = [ToTag(taggers.source, ours, texts.source)]
+    wanted += [ToTag(tagger, theirs, flat) for tagger in (taggers.reference, taggers.second)]
+    wanted += [ToTag(taggers.output, theirs, lines) for lines in (*texts.outputs, texts.source)]
+    with tagging(wanted, progress, device) as (tagged_source, marked, again, *tagged, copied):
+        sources = list(tagged_source)
+
+        def with_carried(line: int, sentence: Sentence) -> Sentence:
+            is_carried = sources and taggers.output == PLACES
+            return carry(sources[line], sentence, texts.pair) if is_carried else sentence
+
+        references = [
+            [with_carried(number, one) for one in line]
+            for number, line in enumerate(_by_line(marked, texts))
+        ]
         if texts.gold:
             references = [
                 [one, *line[1:]] for one, line in zip(texts.gold, references, strict=True)
@@ -82,7 +88,7 @@ def evaluate(
         frequencies = None
         if train_target:
             trained_on = Surveyor(train_target, read_lines(train_target, encoding))
-            frequencies = count_names(known, trained_on)
+            frequencies = count_names(known, trained_on, theirs)
             check_sentences(surveyed := trained_on.finish(), texts.pair.target)
             digests[surveyed.name] = surveyed.digest
         data = TestData(
@@ -91,16 +97,17 @@ def evaluate(
             references=references,
             tagger="gold" if texts.gold else taggers.reference,
             second_opinion=_by_line(again, texts) if taggers.second else None,
-            source=list(tagged_source),
+            source=sources,
             source_is_tagged=bool(taggers.source),
             variants=NameTable(variants),
-            dictionary=NameTable(ordered),
+            dictionary=obeyed,
             mentions=texts.mentions,
             frequencies=frequencies,
         )
         scorer = Scorer(data)
         for name, sentences in zip(_system_names(paths), tagged, strict=True):
-            scorer.add(name, Output(list(sentences), is_tagged=bool(taggers.output)))
+            output = list(starmap(with_carried, enumerate(sentences)))
+            scorer.add(name, Output(output, is_tagged=bool(taggers.output)))
         if texts.source:
             scorer.add_floor(Output(list(copied), is_tagged=bool(taggers.output)))
     results = scorer.results()

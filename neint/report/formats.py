@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from neint.evaluation.results import Results, Scores, SystemScores
-from neint.files.tables import guarded
+from neint.files.cells import guarded
 from neint.report.table import Table, further_tables, tables
 from neint.report.verdict import verdict
 

@@ -6,18 +6,34 @@ from collections.abc import Iterable
 from neint.text.sentence import Span
 
 _LABELS = {
-    "PER": "per person persons people pers prs ps persname nr 人名 人物",
+    "PER": "per person persons people pers prs ps persname name nr nep 人名 人物",
     "LOC": "loc location locations place places gpe gpe_loc gpe_org lc placename geogname "
-    "city country geo ns 地名 地点",
+    "city country geo ns nel 地名 地点",
     "ORG": "org organization organisation organizations organisations company og orgname "
-    "nt 机构 机构名 组织",
+    "nt neo 机构 机构名 组织",
 }
+_OTHER_CLASSES = {
+    "-", "art", "cardinal", "date", "drv", "eve", "event", "evt", "fac", "language", "law", "misc",
+    "money", "nat", "norp", "o", "ordinal", "oth", "other", "percent", "prod", "product",
+    "quantity", "tim", "time", "work_of_art",
+}  # fmt: skip
 _TYPES = {label: type for type, labels in _LABELS.items() for label in labels.split()}
 
 
 def entity_type(label: str) -> str | None:
     """PER, LOC or ORG, or None for a label of any other class."""
-    return _TYPES.get(unicodedata.normalize("NFKC", label).lower().strip().rstrip("."))
+    return _TYPES.get(_plain(label).removesuffix(".nam"))  # PER.NOM is a noun, and no name
+
+
+def is_known_label(label: str) -> bool:
+    """Whether it is one of the three types, or a class that is known to be none of them."""
+    plain = _plain(label)
+    is_other = plain in _OTHER_CLASSES or plain.endswith((".nom", "deriv", "part"))
+    return is_other or entity_type(label) is not None
+
+
+def _plain(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).lower().strip().rstrip(".")
 
 
 def spans_from_tags(places: Iterable[tuple[int, int]], tags: Iterable[str]) -> list[Span]:

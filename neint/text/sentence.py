@@ -7,6 +7,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar, get_args
 
 EntityType = Literal["PER", "LOC", "ORG"]
 ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
+UNTYPED = ""
 Piece = TypeVar("Piece")
 
 
@@ -32,7 +33,9 @@ class Sentence(NamedTuple):
     text: str
     entities: tuple[Span, ...] = ()
     others: tuple[Span, ...] = ()
-    """What the tagger found of other classes, such as dates. No method uses them."""
+    """What the tagger found of other classes, such as dates."""
+    required: tuple[Span, ...] = ()
+    """The names that a dictionary settles. A method that obeys one has them among its entities."""
 
     @classmethod
     def tagged(cls, text: str, spans: Iterable[Span]) -> Sentence:
@@ -47,8 +50,12 @@ class Sentence(NamedTuple):
     def name(self, entity: Span) -> str:
         return self.text[entity.start : entity.end]
 
-    def with_entities(self, entities: Iterable[Span]) -> Sentence:
-        return Sentence(self.text, tuple(sorted(entities)))
+    def with_entities(self, entities: Iterable[Span], required: Iterable[Span] = ()) -> Sentence:
+        return Sentence(self.text, tuple(sorted(entities)), required=tuple(required))
+
+    @property
+    def is_one_required_name(self) -> bool:
+        return any((span.start, span.end) == (0, len(self.text)) for span in self.required)
 
     def stretches(self, cut: Callable[[str], list[Piece]]) -> list[Stretch[Piece]]:
         """Divide the line at its entities' edges, and `cut` each stretch into pieces."""
@@ -62,9 +69,9 @@ class Sentence(NamedTuple):
 
     def part(self, start: int, end: int) -> Sentence:
         """The text between two offsets, with the entities that lie wholly inside."""
-        entities = (
-            Span(entity.start - start, entity.end - start, entity.type)
-            for entity in self.entities
-            if start <= entity.start and entity.end <= end
-        )
-        return Sentence(self.text[start:end], tuple(entities))
+
+        def moved(spans: Iterable[Span]) -> tuple[Span, ...]:
+            inside = (span for span in spans if start <= span.start and span.end <= end)
+            return tuple(Span(span.start - start, span.end - start, span.type) for span in inside)
+
+        return Sentence(self.text[start:end], moved(self.entities), required=moved(self.required))

@@ -12,17 +12,18 @@ _CLOSERS = r"""[\p{Pe}\p{Pf}"']*+"""
 _SENTENCE_END = regex.compile(
     rf"(?<!\b(?:\p{{Lu}}\p{{Ll}}?|\d\d?))[.!?]++{_CLOSERS}(*SKIP)\s+(?!\p{{Ll}})"
     rf"|[。！？]+{_CLOSERS}\s*"
+    rf"|[^\P{{Sentence_Terminal}}.!?．]++{_CLOSERS}\s*"  # those of all other scripts
 )
-_CLAUSE_ENDS = regex.compile(r"[;:]\s+|[；：]"), regex.compile(r",\s+|，")
+_CLAUSE_ENDS = regex.compile(r"[;:؛]\s+|[；：]"), regex.compile(r"[,،]\s+|，")
 _WEAKER_BREAKS = regex.compile("、"), regex.compile(r"\s+"), regex.compile(r"\X")
 _CLINGS = regex.compile(r"[,.;:!?)]")
 
 
-def split(sentence: Sentence, fits: Callable[[str], bool]) -> list[Sentence]:
+def split(sentence: Sentence, fits: Callable[[Sentence], bool]) -> list[Sentence]:
     """Give the sentence whole if it fits, else in parts that do. Blank text gives no part."""
     if not sentence.text.strip():
         return []
-    if fits(sentence.text) or len(sentence.text) == 1:
+    if fits(sentence) or len(sentence.text) == 1 or sentence.is_one_required_name:
         return [sentence]
     cuts = _cuts(sentence, _SENTENCE_END) or [
         # With no cut at all, one entity fills the line.

@@ -1,7 +1,7 @@
 """Words, for aligning and for matching names. They are spans too, so they line up with entities."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import regex
@@ -10,13 +10,13 @@ from neint.text.sentence import Span
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 """For a character class: the scripts that put no space between words."""
-_SPACED_LETTER = rf"[\w--[{UNSPACED}]]"
-WORD = regex.compile(rf"(?V1){_SPACED_LETTER}+|\S\p{{M}}*")
+SPACED_LETTER = rf"[\w--[{UNSPACED}]]"
+WORD = regex.compile(rf"(?V1){SPACED_LETTER}+|\S\p{{M}}*")
 """A run of letters and digits, or any other character: a punctuation mark, a Chinese character."""
 TOKEN = regex.compile(r"[^ \t]+")
 """A word of text that is already tokenised."""
 _LATIN = regex.compile(r"\p{Latin}{2}")
-_INSIDE_WORD = regex.compile(rf"(?V1)(?<={_SPACED_LETTER}){_SPACED_LETTER}|\p{{M}}")
+_LETTERS = regex.compile(r"\w+")
 
 
 class Words(NamedTuple):
@@ -53,15 +53,6 @@ def join_words(words: Iterable[str], separator: str) -> tuple[str, list[tuple[in
     return text, places
 
 
-def is_boundary(text: str, position: int) -> bool:
-    """Whether a name may start or end here. In a script without spaces, it may anywhere."""
-    return _INSIDE_WORD.match(text, position) is None
-
-
-def occurrences(name: str, text: str) -> Iterator[range]:
-    """Where a name stands in a text, on word boundaries."""
-    start = text.find(name)
-    while start >= 0:
-        if is_boundary(text, start) and is_boundary(text, start + len(name)):
-            yield range(start, start + len(name))
-        start = text.find(name, start + 1)
+def is_word(text: str) -> bool:
+    """Unlike `str.isalnum`, this takes the vowel marks of Hindi or Arabic for letters."""
+    return _LETTERS.fullmatch(text) is not None

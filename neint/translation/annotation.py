@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 
 from ne_translator.engine import Progress, no_progress
 from neint.files.annotations import json_line
+from neint.files.cells import row_of
 from neint.files.checks import check_language, survey
-from neint.files.tables import row_of
-from neint.languages import parse_language, word_separator
+from neint.languages import parse_language
 from neint.methods.factors import IOB, SourceFactors
 from neint.methods.inline import enclose
-from neint.names.tagging import tagging
+from neint.names.tagging import ToTag, tagging
 from neint.ner.choices import choose_taggers
 from neint.runtime.hardware import DeviceChoice
 from neint.text.sentence import Sentence, Span, Stretch
@@ -82,13 +82,11 @@ def annotate(
     With `bpe`, lines are already split with `@@`. Only the tagger sees them joined.
     """
     language = parse_language(lang)
-    joined = [
-        join_pieces(line, word_separator(language)) if bpe else (line, None) for line in lines
-    ]
+    joined = [join_pieces(line, language.separator) if bpe else (line, None) for line in lines]
     texts = [text for text, _ in joined]
     check_language(survey("The input", texts), language)
     tagger = choose_taggers(ner, [language])[language]
-    with tagging([(tagger, texts)], progress, device) as (sentences,):
+    with tagging([ToTag(tagger, language, texts)], progress, device) as (sentences,):
         return list(map(Annotation, sentences, (pieces for _, pieces in joined)))
 
 

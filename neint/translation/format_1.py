@@ -44,7 +44,9 @@ def damage_to_system(
     if has_tables and has_learned_tags and not (folder / "lexicon.tsv").stat().st_size:
         yield f"{folder / 'lexicon.tsv'} is empty."
     lacks_name_model = needs.filling and not (folder / "name-model").exists()
-    if lacks_name_model and not pair.shares_script and _had_names_to_learn(folder, pair):
+    # Format 1 took Japanese and Chinese for one script, and made no name model between them.
+    differs_in_script = pair.source.scripts[0] != pair.target.scripts[0]
+    if lacks_name_model and differs_in_script and _had_names_to_learn(folder, pair):
         yield f"{folder / 'name-model'} is missing."
 
 

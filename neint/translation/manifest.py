@@ -6,12 +6,22 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    field_serializer,
+    field_validator,
+    model_validator,
+)
 
 from neint.engines import Setup
-from neint.languages import Pair
+from neint.languages import Pair, parse_language
 from neint.methods import find_method
 from neint.methods.base import Method
+from neint.names.knowledge import NAME_FILES
 from neint.runtime.errors import UserError
 from neint.runtime.parts import Parts, find_damage, list_parts
 from neint.text.subwords import Subwords
@@ -19,15 +29,7 @@ from neint.text.vocabulary import Vocabulary
 
 FORMAT = 2
 """Format 1 has no `parts` and no `digest`."""
-NAME_FILES = (
-    "dictionary.tsv",
-    "lexicon.tsv",
-    "names.tsv",
-    "guesses.tsv",
-    "name-model",
-    "memory.json",
-)
-"""A system uses whichever of these its folder has."""
+_CODES = TypeAdapter(tuple[str, str])
 
 
 class _Manifest(BaseModel):
@@ -42,10 +44,17 @@ class _Manifest(BaseModel):
     digest: str = ""
     """Of the rest of this file."""
 
-    @field_validator("pair")
+    @field_validator("pair", mode="plain")
     @classmethod
-    def _has_known_languages(cls, pair: Pair) -> Pair:
-        return Pair.parse(str(pair))
+    def _parse_pair(cls, codes: Any) -> Pair:
+        if isinstance(codes, Pair):
+            return codes
+        source, target = _CODES.validate_python(codes)
+        return Pair(parse_language(source), parse_language(target))
+
+    @field_serializer("pair")
+    def _write_pair(self, pair: Pair) -> list[str]:
+        return [language.tag for language in pair]
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -139,6 +148,12 @@ class SystemManifest(_Manifest):
     """In pieces. A longer line is translated in parts."""
     unlearned_tokens: list[str]
     beam: int = Field(default=5, ge=1)
+
+    @model_validator(mode="after")
+    def _migrate(self) -> Self:
+        if self.format == 1 and self.method.name == "hybrid":
+            self.method = self.method.model_copy(update={"settings": {"keeps_spaces": False}})
+        return self
 
     def vocabulary(self, subwords_folder: Path) -> Vocabulary:
         tokens = self.method.build().tokens

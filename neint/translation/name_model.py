@@ -8,7 +8,8 @@ from typing import Any
 
 from ne_translator import metrics, model
 from ne_translator.engine import Progress, Validation, no_progress
-from ne_translator.names import Name, NameTable, normalise
+from ne_translator.names import Name, normalise
+from ne_translator.ranking import copy_of
 from ne_translator.translator import Candidate, NameTranslator
 from ne_translator.units import Units
 from neint.engines import Compute, Setup, check_engine, check_ready, runs_on_gpu
@@ -16,13 +17,13 @@ from neint.engines.sizes import NAME_SIZES, SizeName, pick_size
 from neint.files.lines import StrPath
 from neint.files.name_lists import read_names
 from neint.languages import Pair
+from neint.names.dictionary import Dictionary
 from neint.runtime.errors import UserError, unknown
 from neint.runtime.hardware import DeviceChoice, count_cores, pick_device
 from neint.runtime.progress import say
 from neint.runtime.ranges import MAX_BEAM, MAX_SEED, MAX_UPDATES, check_range
 from neint.text.labels import entity_type
 from neint.text.sentence import ENTITY_TYPES
-from neint.translation.filling import open_name_model
 from neint.translation.manifest import NameModelManifest, check_unused
 
 _RANKED_CANDIDATES = 10
@@ -129,6 +130,10 @@ def fit_name_model(
     return history
 
 
+def open_name_model(folder: Path, compute: Compute) -> model.NameModel:
+    return model.NameModel(folder, NameModelManifest.load(folder).setup.start(compute))
+
+
 def translate_names(
     folder: StrPath,
     names: Iterable[str],
@@ -145,17 +150,21 @@ def translate_names(
     """
     check_range("nbest", nbest, MAX_BEAM)
     pair = NameModelManifest.read(Path(folder)).pair
-    entries = (
-        read_names(dictionary, pair, encoding=encoding, is_dictionary=True) if dictionary else []
-    )
+    listed = Dictionary.read(dictionary, pair, encoding)
     translator = NameTranslator(
-        {"dictionary": NameTable(entries)},
+        {"dictionary": listed},
         open_name_model(Path(folder), Compute(pick_device(device), count_cores())),
         lambda name: pair.shares_script or pair.needs_spelling(name),
     )
     columns = (name.partition("\t") for name in names)
     asked = [(normalise(name), entity_type(label.strip())) for name, _, label in columns]
-    return translator.translate(asked, nbest=nbest, progress=progress)
+    banned = [{one.target for one in listed.entries(name).forbidden} for name, _ in asked]
+    spare = max(map(len, banned), default=0)
+    found = translator.translate(asked, nbest=nbest + spare, progress=progress)
+    return [
+        [one for one in candidates if one.text not in forbidden][:nbest] or [copy_of(name)]
+        for (name, _), candidates, forbidden in zip(asked, found, banned, strict=True)
+    ]
 
 
 def evaluate_name_model(

@@ -29,7 +29,7 @@ class OpenNMT(OutsideEngine):
         "OpenNMT-py 3.5.1",
         (
             *("OpenNMT-py==3.5.1", "pyonmttok==1.38.1", "configargparse==1.7"),
-            "fasttext-predict",  # imported at its start, though never used here
+            *("fasttext-predict", "pyahocorasick"),  # imported at its start, and never used here
         ),
         newest_python=(3, 12),
         needs_newest_python="pyonmttok",

@@ -16,6 +16,7 @@ from neint.files.lines import write_lines
 from neint.files.name_lists import save_names
 from neint.languages import Pair
 
+LANGUAGES = {"zh", "en"}
 _SEED = 2020
 _SLOT = re.compile(r"\{([a-z]+)\d?\}")
 
@@ -33,7 +34,7 @@ def write_demo(folder: Path, pair: Pair, *, pairs: int, test_lines: int) -> None
         write_lines(folder / f"{part}.zh", (sentence.zh for sentence in sentences))
         write_lines(folder / f"{part}.en", (sentence.en for sentence in sentences))
     flipped = (Name(en, zh, type) for zh, en, type in listed)
-    save_names(folder / "names.tsv", listed if pair.source == "zh" else flipped)
+    save_names(folder / "names.tsv", listed if pair.source.has_chinese_names else flipped)
 
 
 def _sentences(count: int, inventories: list[Inventory], chance: random.Random) -> Iterator[Phrase]:

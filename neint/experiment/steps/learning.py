@@ -17,10 +17,11 @@ from neint.evaluation.entities import Strictly, composed, names_of
 from neint.experiment.graph import Output, Work, step
 from neint.experiment.steps.texts import NAMES, Bitext, Text
 from neint.files.lines import store_lines, stored_lines
-from neint.files.name_lists import load_names, save_names
-from neint.languages import Pair
+from neint.files.name_lists import load_names, load_table, save_names
+from neint.languages import Language, Pair
 from neint.names.given_links import import_links
-from neint.names.learning import remember
+from neint.names.knowledge import MEMORY
+from neint.names.learning import learn_memory
 from neint.names.pairing import (
     Aligner,
     Counterpart,
@@ -33,7 +34,6 @@ from neint.names.pairing import (
     pair_sentences,
 )
 from neint.text.words import Words
-from neint.translation.filling import MEMORY, load_table
 from neint.translation.manifest import NameModelManifest
 from neint.translation.name_model import fit_name_model, name_setup
 
@@ -62,7 +62,9 @@ def take_links(work: Work, *, links: Text, text: Bitext, tokenised: Bitext) -> N
 
 
 @step()
-def pair_names(work: Work, *, part: Bitext, links: Output, first: int, pairing: Pairing) -> None:
+def pair_names(
+    work: Work, *, part: Bitext, links: Output, first: int, pairing: Pairing, pair: Pair
+) -> None:
     """Pair the entities of a part whose links start at index `first`."""
     all_links = Links.load(links / "links.npz")
 
@@ -74,7 +76,7 @@ def pair_names(work: Work, *, part: Bitext, links: Output, first: int, pairing: 
 
     kept: Iterable[list[EntityPair]] = (sentences.pairs for sentences in paired())
     if pairing == "joined":  # Yan et al. replace only the lexicon's pairs
-        known = {entry[:3] for entry in gather_lexicon(paired(), pairing).entries}
+        known = {entry[:3] for entry in gather_lexicon(paired(), pairing, pair).entries}
         kept = (
             [p for p, name in zip(one.pairs, one.names(), strict=True) if name[:3] in known]
             for one in paired()
@@ -83,9 +85,10 @@ def pair_names(work: Work, *, part: Bitext, links: Output, first: int, pairing: 
 
 
 @step()
-def make_lexicon(work: Work, *, part: Bitext, pairs: Output, pairing: Pairing) -> None:
+def make_lexicon(work: Work, *, part: Bitext, pairs: Output, pairing: Pairing, pair: Pair) -> None:
     paired = zip(part.sentences(), load_entity_pairs(pairs), strict=True)
-    lexicon = gather_lexicon((PairedSentences(*both, found) for both, found in paired), pairing)
+    sentences = (PairedSentences(*both, found) for both, found in paired)
+    lexicon = gather_lexicon(sentences, pairing, pair)
     save_names(work.folder / NAMES, lexicon.entries)
     save_names(work.folder / GUESSES, lexicon.guesses)
 
@@ -95,7 +98,7 @@ def make_memory(
     work: Work, *, part: Bitext, links: Output, names: Output | None, pair: Pair
 ) -> None:
     listed = load_names(names / NAMES) if names else []
-    memory = remember(part.sentences, Links.load(links / "links.npz"), listed, pair)
+    memory = learn_memory(part.sentences, Links.load(links / "links.npz"), listed, pair)
     memory.save(work.folder / MEMORY)
 
 
@@ -164,9 +167,10 @@ def load_counterparts(output: Output) -> list[dict[str, Counterpart]]:
 
 
 @step()
-def list_oracle(work: Work, *, names: Output, test: Bitext, language: str) -> None:
+def list_oracle(work: Work, *, names: Output, test: Bitext, language: Language) -> None:
     """Take translations from the user's list. Of several, take the one that the reference has."""
-    table, strictly = load_table(names / NAMES), Strictly(language)
+    table = load_table(names / NAMES)
+    strictly = Strictly((entry.target for _, entry in table.entries()), language)
     found: OracleNames = []
     for source, reference in test.sentences():
         found.append({})

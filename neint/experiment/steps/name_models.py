@@ -16,9 +16,13 @@ from neint.experiment.steps.texts import NAMES
 from neint.files.name_lists import load_names
 from neint.languages import Pair
 from neint.report import Report
-from neint.translation.filling import open_name_model
 from neint.translation.manifest import NameModelManifest
-from neint.translation.name_model import fit_name_model, score_name_model, usable_names
+from neint.translation.name_model import (
+    fit_name_model,
+    open_name_model,
+    score_name_model,
+    usable_names,
+)
 
 
 @step(accelerated=True)

@@ -9,16 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ne_translator.engine import Pairs, Sequences, Task
-from ne_translator.names import NameTable
 from neint.experiment.graph import Output, Work, step
 from neint.experiment.steps.learning import load_entity_pairs, memory_file
 from neint.experiment.steps.texts import Bitext
 from neint.languages import Pair
 from neint.methods.base import TrainingPair
+from neint.names.knowledge import Knowledge, NameFiles
 from neint.runtime.errors import UserError
 from neint.text.subwords import Subwords
 from neint.text.vocabulary import Vocabulary
-from neint.translation.filling import load_knowledge
 from neint.translation.manifest import MethodChoice
 
 _PAIRS_FOR_SUBWORDS = 1_000_000
@@ -93,7 +92,7 @@ def encode(
     train: Part,
     dev: Part,
 ) -> None:
-    built, knowledge = method.build(), load_knowledge(NameTable(), memory_file(memory), pair)
+    built, knowledge = method.build(), Knowledge.load(NameFiles(memory=memory_file(memory)), pair)
     vocabulary = Vocabulary(Subwords.load(subwords.path), built.tokens)
 
     def save(name: str, part: Part) -> NDArray[np.int64]:

@@ -18,11 +18,11 @@ from neint.experiment.steps.learning import load_counterparts, load_oracle
 from neint.experiment.steps.pieces import load_selection
 from neint.experiment.steps.systems import load_training, load_translations
 from neint.experiment.steps.texts import Bitext, Text, names_file
-from neint.files.name_lists import save_names
+from neint.files.name_lists import load_table, save_names
 from neint.languages import Pair
+from neint.names.dictionary import Dictionary
 from neint.report import Report
 from neint.text.sentence import Sentence
-from neint.translation.filling import load_table
 
 RESULTS = "results.json"
 REPORTS = (RESULTS, "report.html", "report.md", "report.csv", "report.tex")
@@ -66,12 +66,12 @@ class Test(NamedTuple):
             source=list(self.source.sentences()),
             source_is_tagged=True,
             variants=load_table(names_file(self.variants)),
-            dictionary=load_table(names_file(self.dictionary)),
+            dictionary=Dictionary.load(names_file(self.dictionary), self.pair),
             oracle=[list(line.values()) for line in load_oracle(self.oracle)]
             if self.oracle
             else None,
             counterparts=load_counterparts(self.aligned),
-            frequencies=count_names(names, self.train.target.lines()),
+            frequencies=count_names(names, self.train.target.lines(), self.pair.target),
             second_opinion=_by_line(self.second_opinion),
         )
 

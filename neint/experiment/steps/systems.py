@@ -7,9 +7,10 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from ne_translator.engine import Hypothesis, Validation
+from pydantic import TypeAdapter
+
+from ne_translator.engine import Validation
 from ne_translator.names import lookup_key
-from ne_translator.translator import Candidate
 from neint.engines import Setup
 from neint.evaluation.results import Training
 from neint.experiment.graph import Output, Work, step
@@ -18,19 +19,28 @@ from neint.experiment.steps.pieces import load_encoding, load_task
 from neint.experiment.steps.texts import LINES, TAGGER, TaggerName, Text, names_file
 from neint.files.lines import store_lines, stored_lines
 from neint.languages import Pair
-from neint.methods.base import Fill, Knowledge, Request, TagTrace, Translation
+from neint.methods.base import Translation
+from neint.names.filling import Fill, Filling, Request
+from neint.names.knowledge import NameFiles
 from neint.ner.choices import map_paths, tags_any_text
 from neint.runtime.hardware import describe
-from neint.text.sentence import Sentence, Span
-from neint.translation.filling import NameFiles, load_fill, load_knowledge, load_table
 from neint.translation.manifest import MethodChoice, SystemManifest
-from neint.translation.system import Job, Part
+from neint.translation.system import Part, System
 
 _TRAINING = "training.json"
 """Passed on from step to step, so that scoring needs no trained model."""
+_PART, _TRANSLATION = TypeAdapter(Part), TypeAdapter(Translation)
 
 
-class System(NamedTuple):
+class FillSources(NamedTuple):
+    """What fills a model's placeholders, after the dictionary."""
+
+    lexicon: Output | None = None
+    names: Output | None = None
+    model: Output | None = None
+
+
+class SystemPlan(NamedTuple):
     """What shapes a model's input."""
 
     method: MethodChoice
@@ -55,31 +65,18 @@ class System(NamedTuple):
             beam=self.beam,
         )
 
-    def knowledge(self) -> Knowledge:
-        dictionary = load_table(names_file(self.dictionary))
-        return load_knowledge(dictionary, memory_file(self.memory), self.pair)
-
-    def job(self, knowledge: Knowledge) -> Job:
-        manifest = self.manifest()
-        return Job(manifest, manifest.vocabulary(self.subwords.path), knowledge)
-
-
-class Filling(NamedTuple):
-    """What fills a model's tags, after the dictionary."""
-
-    lexicon: Output | None = None
-    names: Output | None = None
-    model: Output | None = None
-
-    def files(self, system: System) -> NameFiles:
+    def files(self, sources: FillSources) -> NameFiles:
         return NameFiles(
-            dictionary=names_file(system.dictionary),
-            lexicon=names_file(self.lexicon),
-            names=names_file(self.names),
-            guesses=self.lexicon / GUESSES if self.lexicon else None,
-            model=self.model / NAME_MODEL if self.model else None,
-            memory=memory_file(system.memory),
+            dictionary=names_file(self.dictionary),
+            lexicon=names_file(sources.lexicon),
+            names=names_file(sources.names),
+            guesses=sources.lexicon / GUESSES if sources.lexicon else None,
+            model=sources.model / NAME_MODEL if sources.model else None,
+            memory=memory_file(self.memory),
         )
+
+    def assemble(self, sources: FillSources) -> System:
+        return System.assemble(self.manifest(), self.subwords.path, self.files(sources))
 
 
 @step(accelerated=True)
@@ -100,10 +97,11 @@ def save_training(work: Work, history: Sequence[Validation]) -> None:
 
 
 @step(accelerated=True)
-def decode(work: Work, *, system: System, model: Output, source: Text) -> None:
+def decode(work: Work, *, system: SystemPlan, model: Output, source: Text) -> None:
     decoder = system.setup.start(work.compute).load(model / "engine")
-    job, lines = system.job(system.knowledge()), list(source.sentences())
-    parts = job.decode(lines, decoder, beam=system.beam, progress=work.progress)
+    assembled, lines = system.assemble(FillSources()), list(source.sentences())
+    document = assembled.new_document()
+    parts = assembled.decode(lines, document, decoder, beam=system.beam, progress=work.progress)
     store_lines(work.folder / "nbest.jsonl", map(json.dumps, parts))
     shutil.copyfile(model / _TRAINING, work.folder / _TRAINING)
 
@@ -112,47 +110,43 @@ def decode(work: Work, *, system: System, model: Output, source: Text) -> None:
 def restore(
     work: Work,
     *,
-    system: System,
+    system: SystemPlan,
     decoded: Output,
     source: Text,
-    filling: Filling | None,
+    filling: FillSources | None,
     oracle: Output | None = None,
 ) -> None:
-    """Make text of the n-best ids. With no filling every tag becomes UNK."""
-    knowledge = system.knowledge()
+    """Make text of the n-best ids. With no filling every placeholder becomes UNK."""
+    assembled = system.assemble(filling or FillSources())
     fill: Fill = _fill_with_unk
     if filling is not None:
-        fill = load_fill(filling.files(system), knowledge, system.pair, work.compute)
+        fill = assembled.new_document().consistent(assembled.load_fill(work.compute))
     if oracle is not None:
         fill = _fill_from_oracle(oracle, fill)
-    parts = [
-        Part(line, Sentence(text, tuple(map(Span._make, spans))), [*map(Hypothesis._make, nbest)])
-        for line, (text, spans, _), nbest in map(json.loads, stored_lines(decoded / "nbest.jsonl"))
-    ]
-    translations = system.job(knowledge).restore(parts, source.length, fill)
+    parts = list(map(_PART.validate_json, stored_lines(decoded / "nbest.jsonl")))
+    translations = assembled.restore(parts, source.length, fill)
     store_lines(work.folder / LINES, (translation.text for translation in translations))
     store_lines(work.folder / "traces.jsonl", map(json.dumps, translations))
     shutil.copyfile(decoded / _TRAINING, work.folder / _TRAINING)
 
 
-def _fill_with_unk(requests: Sequence[Request]) -> list[Candidate]:
-    return [Candidate("UNK", "unk")] * len(requests)
+def _fill_with_unk(requests: Sequence[Request]) -> list[Filling]:
+    return [Filling("UNK", "unk")] * len(requests)
 
 
 def _fill_from_oracle(oracle: Output, otherwise: Fill) -> Fill:
     lines = load_oracle(oracle)
 
-    def fill(requests: Sequence[Request]) -> list[Candidate]:
+    def fill(requests: Sequence[Request]) -> list[Filling]:
         known = [lines[request.sentence].get(lookup_key(request.name)) for request in requests]
         usual = zip(known, otherwise(requests), strict=True)
-        return [Candidate(found[0], "oracle") if found else normal for found, normal in usual]
+        return [Filling(found[0], "oracle") if found else normal for found, normal in usual]
 
     return fill
 
 
 def load_translations(restored: Output) -> list[Translation]:
-    rows = map(json.loads, stored_lines(restored / "traces.jsonl"))
-    return [Translation(text, list(map(TagTrace._make, tags)), more) for text, tags, more in rows]
+    return list(map(_TRANSLATION.validate_json, stored_lines(restored / "traces.jsonl")))
 
 
 def load_training(restored: Output) -> Training:
@@ -160,13 +154,13 @@ def load_training(restored: Output) -> Training:
 
 
 @step()
-def package(work: Work, *, system: System, model: Output, filling: Filling) -> None:
+def package(work: Work, *, system: SystemPlan, model: Output, filling: FillSources) -> None:
     """Gather all that a system needs into a folder that can be moved anywhere."""
     folder = work.folder / "model"
     shutil.copytree(model / "engine", folder / "engine", dirs_exist_ok=True)
     manifest = system.manifest()
     manifest.vocabulary(system.subwords.path).subwords.save(folder)
-    for stored, wanted in zip(filling.files(system), NameFiles.of_model(folder), strict=True):
+    for stored, wanted in zip(system.files(filling), NameFiles.in_folder(folder), strict=True):
         if stored and wanted and stored.is_dir():
             shutil.copytree(stored, wanted, dirs_exist_ok=True)
         elif stored and wanted and stored.is_file():

@@ -12,7 +12,9 @@ from neint.experiment.graph import Content, Output, Work, step
 from neint.files.checks import survey
 from neint.files.lines import store_lines, stored_lines
 from neint.files.name_lists import save_names
-from neint.ner import load_tagger
+from neint.languages import Language, Pair
+from neint.names.carrying import carry
+from neint.names.tagging import TaggerOf
 from neint.ner.choices import wants_gpu
 from neint.ner.noise import Noise
 from neint.runtime.errors import UserError
@@ -102,11 +104,23 @@ def gather(
 
 @step(accelerated=lambda arguments: wants_gpu(arguments["tagger"].value))
 def tag(
-    work: Work, *, text: Text, start: int, stop: int, tagger: TaggerName, pipelines: str
+    work: Work,
+    *,
+    text: Text,
+    start: int,
+    stop: int,
+    tagger: TaggerName,
+    language: Language,
+    pipelines: str,
 ) -> None:
     """`pipelines` is the release of spaCy's pipelines, which only the step's key needs."""
-    loaded = load_tagger(tagger.value, device=work.compute.device)
+    loaded = TaggerOf(tagger.value, language, device=work.compute.device)
     _save_spans(work, loaded.tag(islice(text.lines(), start, stop)), stop - start)
+
+
+@step()
+def carry_names(work: Work, *, text: Bitext, pair: Pair) -> None:
+    _save_spans(work, (carry(*both, pair) for both in text.sentences()), text.target.length)
 
 
 @step()

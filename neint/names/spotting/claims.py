@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from neint.text.sentence import Sentence, Span
+from neint.text.sentence import UNTYPED, Sentence, Span
 
-UNTYPED = ""
+CERTAIN = 1.0
+"""The trust in a claim that memory may not refute."""
+TAGGED = 0.8
+SHAPED_LIKE_A_NAME = 0.75
+
 _WORDS = re.compile(r"\w.*\w")
 
 
@@ -15,25 +19,32 @@ class Claim(NamedTuple):
     trust: float
     """From 0 to 1."""
 
+    @property
+    def weight(self) -> float:
+        return self.trust * (self.span.end - self.span.start)
+
 
 def typed_by_tagger(start: int, end: int, sentence: Sentence) -> Span:
     span = Span(start, end, UNTYPED)
-    return next((span._replace(type=e.type) for e in sentence.entities if e.overlaps(span)), span)
+    types = (entity.type for entity in sentence.entities if entity.overlaps(span))
+    return span._replace(type=next(types, UNTYPED))
 
 
-def rest_of_person(claim: Claim, given: Span, text: str) -> Iterator[Claim]:
-    """What a given span leaves of a person's name, as a surname leaves the first name."""
+def rest_of_person(claim: Claim, required: Span, text: str) -> Iterator[Claim]:
+    """What a required name leaves of a person's, as a surname leaves the first name."""
     start, end, type = claim.span
-    if type == "PER" and claim.span.overlaps(given):
-        for side in ((start, given.start), (given.end, end)):
+    if type == "PER" and claim.span.overlaps(required):
+        for side in ((start, required.start), (required.end, end)):
             if words := _WORDS.search(text, *side):
                 yield Claim(Span(words.start(), words.end(), type), claim.trust)
 
 
-def settle(claims: Iterable[Claim], given: Iterable[Span]) -> list[Span]:
-    """Where claims overlap, the one with most trust times length wins. Given spans beat all."""
-    chosen = list(given)
-    for span, _ in sorted(claims, key=lambda one: one.trust * (one.span.start - one.span.end)):
-        if not any(map(span.overlaps, chosen)):
+def settle(claims: Iterable[Claim], required: Iterable[Span]) -> list[Span]:
+    """Where claims overlap, the weightiest wins. A required name beats all."""
+    chosen = list(required)
+    taken = {at for span in chosen for at in range(span.start, span.end)}
+    for span, _ in sorted(claims, key=lambda claim: -claim.weight):
+        if taken.isdisjoint(letters := range(span.start, span.end)):
             chosen.append(span)
+            taken.update(letters)
     return chosen

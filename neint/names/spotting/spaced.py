@@ -5,65 +5,83 @@ from collections.abc import Iterator
 import regex
 
 from ne_translator.memory import Memory
-from neint.languages import Pair
-from neint.languages.bare import without_article, without_possessive
-from neint.names.spotting.claims import UNTYPED, Claim, typed_by_tagger
-from neint.text.sentence import Sentence, Span
-from neint.text.words import WORD
+from neint.languages import Language, Pair
+from neint.names.spotting.claims import SHAPED_LIKE_A_NAME, TAGGED, Claim, typed_by_tagger
+from neint.text.sentence import UNTYPED, Sentence, Span
+from neint.text.words import WORD, is_word
 
 _CAPITALISED = regex.compile(r"\b\p{Lu}\w+\b|\b\p{Lu}['’]\p{Lu}\w+")
-_TITLES = {"FAC", "EVENT", "PRODUCT", "WORK_OF_ART", "MISC"}
+_NAMED_CLASSES = {"FAC", "EVENT", "PRODUCT", "WORK_OF_ART", "MISC"}
 """The tagger's other classes whose members have names."""
-_CAPITALISING_NOUNS = ("de", "lb")
 _MOST_TIMES_RARE = 10
 _LEAST_SHARE_COPIED = 0.3
+_MOST_SHARE_COPIED_OF_A_TITLE = 0.1
+_LEAST_SHARE_KEPT_OF_A_PERSON = 0.5
 
 
-def claims(sentence: Sentence, pair: Pair, memory: Memory) -> Iterator[Claim]:
-    yield from tagged(sentence, pair, memory)
+def capitalised(sentence: Sentence, language: Language, memory: Memory) -> Iterator[Claim]:
+    """Runs of the capitalised words that a corpus has seldom, or mostly as names."""
     runs: list[Span] = []
     for match in _CAPITALISED.finditer(sentence.text):
-        is_rare = pair.source not in _CAPITALISING_NOUNS and _is_rare(match[0], memory)
+        is_rare = not language.capitalises_nouns and _is_rare(match[0], memory)
         if is_rare or _is_mostly_a_name(match[0], memory):
             start, end = match.span()
-            if runs and sentence.text[runs[-1].end : start] == " ":
+            if runs and _joins(sentence.text[runs[-1].end : start], language):
                 start = runs.pop().start
             runs.append(typed_by_tagger(start, end, sentence))
-    yield from (Claim(run, 0.75) for run in runs)
+    return (Claim(run, SHAPED_LIKE_A_NAME) for run in runs)
+
+
+def _joins(gap: str, language: Language) -> bool:
+    """A space does, and so does the `-en-` of Aix-en-Provence."""
+    is_hyphenated = gap.startswith("-") and gap.endswith("-")
+    return gap == " " or (is_hyphenated and gap[1:-1] in language.linking_words)
 
 
 def tagged(sentence: Sentence, pair: Pair, memory: Memory) -> Iterator[Claim]:
     """The tagger's entities, less their grammar, if they can be copied or spelled."""
-    titles = (span._replace(type=UNTYPED) for span in sentence.others if span.type in _TITLES)
-    for start, end, type in (*sentence.entities, *titles):
-        name = without_article(sentence.text[start:end], pair.source)
+    language = pair.source
+    others = [
+        span._replace(type=UNTYPED) for span in sentence.others if span.type in _NAMED_CLASSES
+    ]
+    for start, end, type in (*sentence.entities, *others):
+        if type not in ("PER", "LOC") and not pair.shares_script:
+            continue
+        name = language.without_article(sentence.text[start:end])
         start = end - len(name)
-        words = [*WORD.finditer(without_possessive(name))]
+        words = [*WORD.finditer(language.without_possessive(name))]
         while words and not _may_be_edge(words[0][0], type, memory):
             del words[0]
         while words and not _may_be_edge(words[-1][0], UNTYPED, memory):
             del words[-1]
-        is_description = type != "PER" and any(word[0].islower() for word in words)
-        if words and not is_description and (type in ("PER", "LOC") or pair.shares_script):
-            yield Claim(Span(start + words[0].start(), start + words[-1].end(), type), 0.8)
+        ordinary = {word[0] for word in words if word[0].islower()} - language.linking_words
+        is_description = type != "PER" and ordinary
+        if words and not is_description:
+            yield Claim(Span(start + words[0].start(), start + words[-1].end(), type), TAGGED)
 
 
 def _may_be_edge(word: str, type: str, memory: Memory) -> bool:
+    if not is_word(word) or word.islower():
+        return False
+    return type != "PER" or not _is_title(word, memory)
+
+
+def _is_title(word: str, memory: Memory) -> bool:
     """A title such as Mr is no part of a person's name, since it is translated."""
-    times = memory.source_words.get(word, 0) if type == "PER" else 0
-    is_title = times > _MOST_TIMES_RARE and memory.target_words.get(word, 0) < 0.1 * times
-    return (
-        word.isalnum() and not word.islower() and (not is_title or _is_mostly_a_name(word, memory))
-    )
+    times, copied = memory.source_words.get(word, 0), memory.target_words.get(word, 0)
+    is_translated = times > _MOST_TIMES_RARE and copied < _MOST_SHARE_COPIED_OF_A_TITLE * times
+    return is_translated and not _is_mostly_a_name(word, memory)
 
 
 def _is_rare(word: str, memory: Memory) -> bool:
-    times = memory.source_words.get(word, 0)
-    return times <= _MOST_TIMES_RARE and word.lower() not in memory.source_words
+    """With no corpus, nothing is known to be."""
+    is_seldom = memory.source_words.get(word, 0) <= _MOST_TIMES_RARE
+    return memory.has_corpus and is_seldom and word.lower() not in memory.source_words
 
 
 def _is_mostly_a_name(word: str, memory: Memory) -> bool:
-    if (entry := memory.entries.get(word)) and entry.type == "PER" and entry.share_kept > 0.5:
+    entry = memory.entries.get(word)
+    if entry and entry.type == "PER" and entry.share_kept > _LEAST_SHARE_KEPT_OF_A_PERSON:
         return True
     times = sum(memory.source_words.get(form, 0) for form in (word, word.lower()))
     return memory.target_words.get(word, 0) >= _LEAST_SHARE_COPIED * max(times, 1)

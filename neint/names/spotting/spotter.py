@@ -2,81 +2,98 @@
 
 from collections.abc import Iterator, Sequence
 
-from ne_translator.chinese import place_stem
+import regex
+
+from ne_translator.chinese import place_stem, simplified
 from ne_translator.memory import Entry, Memory
 from ne_translator.names import lookup_key
-from neint.languages import Pair, word_separator
-from neint.names.matching import NameFinder
-from neint.names.spotting import spaced, unspaced
-from neint.names.spotting.claims import UNTYPED, Claim, rest_of_person, settle
-from neint.text.sentence import Sentence, Span
+from neint.languages import Pair
+from neint.names.matching import Matcher
+from neint.names.spotting import chinese, spaced
+from neint.names.spotting.claims import CERTAIN, Claim, rest_of_person, settle, typed_by_tagger
+from neint.text.sentence import UNTYPED, Sentence, Span
+
+_LATIN_WORD = r"[\p{Latin}\d]*\p{Lu}[\p{Latin}\p{M}\d]*"
+_LATIN_NAME = regex.compile(rf"(?<![\p{{Latin}}\d]){_LATIN_WORD}(?:[ &'’-]{_LATIN_WORD})*")
 
 _LEAST_SHARE_KEPT = 0.2
+_KEPT_IF_KNOWN, _KEPT_IF_WELL_KNOWN = 2, 5
+"""Training sentences whose translation has the name."""
+_TRUST_IF_KNOWN, _TRUST_IF_OFTEN_A_WORD, _TRUST_IF_LISTED = 0.95, 0.9, 0.85
+_LONGEST_BY_CHANCE = 2
 
 
 class Spotter:
     def __init__(self, memory: Memory, pair: Pair) -> None:
-        self.memory, self.pair = memory, pair
-        self._finder = NameFinder(memory.entries.sure)
+        self._memory, self._pair = memory, pair
+        self._matcher = Matcher.of(memory.entries.sure, pair.source)
 
-    def spot(self, sentence: Sentence, given: Sequence[Span] = ()) -> Sentence:
-        """The sentence with its names, and the given ones, as entities. Some have no type."""
+    def spot(self, sentence: Sentence) -> Sentence:
+        """The sentence with its names, and the required ones, as entities. Some have no type."""
         words = self._words(sentence.text)
-        shaped = (
-            one for one in self.shapes(sentence, words) if not self._is_refuted(one, sentence)
-        )
-        claims = [*self._remembered(sentence, words), *shaped]
+        claims = list(self._remembered(sentence, words))
+        claims += (one for one in self.shapes(sentence, words) if not self._refutes(one, sentence))
         claims += [
             rest
             for claim in claims
-            for span in given
+            for span in sentence.required
             for rest in rest_of_person(claim, span, sentence.text)
         ]
-        return sentence.with_entities(settle(claims, given))
+        return sentence.with_entities(settle(claims, sentence.required), sentence.required)
 
-    def _is_refuted(self, claim: Claim, sentence: Sentence) -> bool:
+    def _refutes(self, claim: Claim, sentence: Sentence) -> bool:
         """Whether the corpus shows that this only looks like a name."""
-        entry = self.memory.entries.get(lookup_key(sentence.name(claim.span)))
-        return entry is not None and claim.trust < 1 and entry.share_kept < _LEAST_SHARE_KEPT
+        entry = self._memory.entries.get(lookup_key(sentence.name(claim.span)))
+        return entry is not None and claim.trust < CERTAIN and entry.share_kept < _LEAST_SHARE_KEPT
 
-    def _words(self, text: str) -> list[unspaced.Word]:
-        return unspaced.dictionary_words(text) if self.pair.source == "zh" else []
+    def _words(self, text: str) -> list[chinese.Word]:
+        is_chinese = self._pair.source.has_chinese_names
+        return chinese.dictionary_words(simplified(text)) if is_chinese else []
 
-    def shapes(self, sentence: Sentence, words: Sequence[unspaced.Word] = ()) -> Iterator[Claim]:
+    def shapes(self, sentence: Sentence, words: Sequence[chinese.Word] = ()) -> Iterator[Claim]:
         """All that looks like a name, whether or not memory has it."""
-        if word_separator(self.pair.source):
-            yield from spaced.claims(sentence, self.pair, self.memory)
-            return
-        yield from unspaced.latin(sentence)
-        if words := words or self._words(sentence.text):
-            yield from unspaced.sounds(sentence, words, self.memory)
-            yield from unspaced.chinese(sentence, words, self.memory)
-            yield from unspaced.by_surname(sentence.text, words, self.memory)
-        else:
-            yield from spaced.tagged(sentence, self.pair, self.memory)
+        language, memory = self._pair.source, self._memory
+        if not language.separator:
+            yield from _in_latin_letters(sentence)
+        if language.has_chinese_names:
+            words = words or self._words(sentence.text)
+            read = sentence._replace(text=simplified(sentence.text))
+            yield from chinese.foreign_names(read, words, memory)
+            yield from chinese.native_names(read, words, memory)
+            yield from chinese.by_surname(read, words, memory)
+        # Only a corpus tells which characters spell foreign names. Without one, the tagger has to.
+        if not (language.has_chinese_names and memory.letters):
+            yield from spaced.tagged(sentence, self._pair, memory)
+        if language.separator:
+            yield from spaced.capitalised(sentence, language, memory)
 
-    def _remembered(self, sentence: Sentence, words: Sequence[unspaced.Word]) -> Iterator[Claim]:
+    def _remembered(self, sentence: Sentence, words: Sequence[chinese.Word]) -> Iterator[Claim]:
         tagged = {span[:2]: span.type for span in sentence.entities}
-        inside = {
-            at
-            for start, word, _ in words
-            for at in range(start + 1, start + len(word))
-            if at != start + len(place_stem(word))
-        }
-        for place in self._finder.find_all(sentence.text):
-            name, edges = sentence.text[place.start : place.stop], (place.start, place.stop)
-            entry, type = self.memory.entries.get(lookup_key(name)), tagged.get(edges)
-            if entry and (entry.kept >= 2 or place_stem(name) == name):
-                trust = _trust(entry, len(place), is_tagged=bool(type))
-                if trust and (inside.isdisjoint(edges) or (type and entry.kept >= 5)):
-                    yield Claim(Span(*edges, entry.type or type or UNTYPED), trust)
+        inside = chinese.inside_words(words)
+        for start, end, (name, *_), _ in self._matcher.find_all(sentence.text):
+            entry, type = self._memory.entries.get(name), tagged.get((start, end))
+            assert entry
+            if entry.kept < _KEPT_IF_KNOWN and place_stem(name) != name:
+                continue  # the word for the place's kind is better translated
+            is_backed = bool(type) and entry.kept >= _KEPT_IF_WELL_KNOWN
+            is_whole = inside.isdisjoint((start, end))
+            trust = _trust(entry, end - start, is_tagged=bool(type))
+            if trust and (is_whole or is_backed):
+                yield Claim(Span(start, end, entry.type or type or UNTYPED), trust)
+
+
+def _in_latin_letters(sentence: Sentence) -> Iterator[Claim]:
+    """Words with a capital, in text of another script."""
+    for match in _LATIN_NAME.finditer(sentence.text):
+        if len(match[0]) > 1:
+            yield Claim(typed_by_tagger(match.start(), match.end(), sentence), CERTAIN)
 
 
 def _trust(entry: Entry, length: int, *, is_tagged: bool) -> float:
     if entry.share_kept < _LEAST_SHARE_KEPT:
-        return 0.9 * (is_tagged and entry.kept >= 5)
+        return _TRUST_IF_OFTEN_A_WORD if is_tagged and entry.kept >= _KEPT_IF_WELL_KNOWN else 0
     if is_tagged:
-        return 1
-    if entry.kept >= 2:
-        return 0.95 * (length > 1)
-    return 0.85 * (length > 2)  # two characters meet by chance
+        return CERTAIN
+    if entry.kept >= _KEPT_IF_KNOWN:
+        return _TRUST_IF_KNOWN if length > 1 else 0
+    return _TRUST_IF_LISTED if length > _LONGEST_BY_CHANCE else 0

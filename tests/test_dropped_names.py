@@ -1,19 +1,19 @@
 """What becomes of a line whose names the model drops."""
 
 import pytest
-from names import knowing, output, tagged, text_of
+from sentences import knowing, output, tagged, text_of
 from tasks import recipe
 
 from ne_translator.engine import Hypothesis
 from ne_translator.names import Name
-from ne_translator.translator import Candidate
 from neint.engines import Setup
 from neint.languages import Pair
 from neint.methods import find_method
+from neint.names.filling import Filling
 from neint.text.sentence import Sentence
 from neint.text.vocabulary import Vocabulary
 from neint.translation.manifest import MethodChoice, SystemManifest
-from neint.translation.system import Job
+from neint.translation.system import System
 
 DICTIONARY = [Name("Ann", "Anna"), Name("the old mill", "Altmühle"), Name("Acme", "Acme Ltd.")]
 
@@ -35,7 +35,7 @@ class Model:
 def translate(request, subwords):
     def run(sentence, reply, unlearned=()):
         manifest = SystemManifest(
-            pair=Pair("en", "de"),
+            pair=Pair.parse("en-de"),
             setup=Setup(engine="torch", recipe=recipe(), seed=1),
             method=MethodChoice(name=request.param, settings={}, version=1),
             tagger=None,
@@ -49,12 +49,13 @@ def translate(request, subwords):
         def fill(requests):
             found = (knowledge.dictionary.variants(one.name) for one in requests)
             return [
-                Candidate(entries[0].target, "dictionary") if entries else Candidate(r.name, "copy")
+                Filling(entries[0].target, "dictionary") if entries else Filling(r.name, "copy")
                 for r, entries in zip(requests, found, strict=True)
             ]
 
-        job, model = Job(manifest, vocabulary, knowledge), Model(vocabulary, reply)
-        (translation,) = job.restore(job.decode([sentence], model, beam=2), 1, fill)
+        system, model = System(manifest, vocabulary, knowledge), Model(vocabulary, reply)
+        parts = system.decode([sentence], system.new_document(), model, beam=2)
+        (translation,) = system.restore(parts, 1, fill)
         return translation.text, model.asked
 
     run.method = request.param

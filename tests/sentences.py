@@ -1,10 +1,10 @@
 """Sentences, knowledge and model outputs, written so that a test can be read."""
 
 from ne_translator.memory import Memory
-from ne_translator.names import NameTable
 from neint.languages import Pair
-from neint.methods.base import Knowledge
-from neint.names.spotting.spotter import Spotter
+from neint.names.dictionary import Dictionary
+from neint.names.document import Document
+from neint.names.knowledge import Knowledge
 from neint.text.sentence import Sentence, Span
 
 
@@ -18,7 +18,12 @@ def tagged(text, **names):
 
 
 def knowing(dictionary=(), memory=None, pair="en-de"):
-    return Knowledge(NameTable(dictionary), Spotter(memory or Memory(), Pair.parse(pair)))
+    pair = Pair.parse(pair)
+    return Knowledge(pair, Dictionary.of(dictionary, pair.source), memory or Memory())
+
+
+def marked(method, sentence, knowledge):
+    return method.mark(Document(knowledge).mark([sentence])[0], knowledge)
 
 
 def spelled(ids, vocabulary):

@@ -1,0 +1,219 @@
+"""What neint assumes about a language, from CLDR and from its script.
+
+A profile is a subclass that states only what differs.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache, cached_property
+from typing import ClassVar
+
+import regex
+from anyascii import anyascii
+from babel import Locale, localedata
+from babel.core import get_global
+
+from neint.languages import morphology
+
+Stretch = tuple[int, int]
+"""The start and the end of some letters of a word."""
+
+_COMPOUND_SCRIPTS = {
+    "Hans": ("Hani",),
+    "Hant": ("Hani",),
+    "Jpan": ("Hani", "Hira", "Kana"),
+    "Kore": ("Hang", "Hani"),
+}
+_SCRIPTS_WITH_CAPITALS = {"Armn", "Cyrl", "Grek", "Latn"}
+_WITH_SPACY_PIPELINES = {
+    "ca", "da", "de", "el", "es", "fi", "fr", "hr", "it", "ja", "ko", "lt", "mk", "nb", "nl", "pl",
+    "pt", "ro", "ru", "sl", "sv", "uk",
+}  # fmt: skip
+_LINKING_WORDS = frozenset({
+    "al", "am", "an", "auf", "bin", "da", "das", "de", "del", "della", "den", "der", "des", "di",
+    "do", "dos", "du", "el", "em", "en", "i", "ibn", "im", "la", "las", "le", "les", "los", "na",
+    "nad", "ob", "sous", "sur", "ten", "ter", "upon", "van", "von", "y", "zu",
+})  # fmt: skip
+_POSSESSIVE = regex.compile(r"(?<=\w)\s?(?:['’]s|(?<=[sßxz])['’])$")
+
+
+class Likeness(IntEnum):
+    """How sure it is that a word is a form of one of a name's words."""
+
+    NONE = 0
+    LOOSE = 1
+    """It may as well be another word, so it counts only in a name of several."""
+    FORM = 2
+    SAME = 3
+
+
+@dataclass(frozen=True)
+class Language:
+    """Get one from `parse_language` or `Pair.parse`, which pick its profile."""
+
+    code: str
+    given_script: str = ""
+    region: str = ""
+
+    separator: ClassVar[str] = " "
+    """Between words."""
+    bleu_tokeniser: ClassVar[str] = "13a"
+    other_names: ClassVar[tuple[str, ...]] = ()
+    """What the header of a table may call the language, besides what CLDR does."""
+
+    articles: ClassVar[str] = ""
+    """A pattern for those that a tagger takes in with a name, and that are no part of it."""
+    capitalises_nouns: ClassVar[bool] = False
+    has_chinese_names: ClassVar[bool] = False
+    linking_words: ClassVar[frozenset[str]] = _LINKING_WORDS
+    """In lower case inside a name, as in Rio de Janeiro. Names bring them into every language."""
+
+    names_inflect: ClassVar[bool] = True
+    """Otherwise only terms in lower case do."""
+    any_name_takes_endings: ClassVar[bool] = False
+    """Then a stemmer finds the forms of the names that no dictionary has."""
+    genitive: ClassVar[str] = ""
+    """An ending that is added to a name as it stands."""
+
+    def __str__(self) -> str:
+        """The code, with the script if that is not the usual one."""
+        is_usual = self.scripts == Language(self.code).scripts
+        return self.code if is_usual else f"{self.code}-{self.script}"
+
+    @property
+    def tag(self) -> str:
+        return "-".join(filter(None, (self.code, self.given_script, self.region)))
+
+    @property
+    def is_bare(self) -> bool:
+        return self.tag == self.code
+
+    @property
+    def name(self) -> str:
+        return Locale("en").languages.get(self.code, self.code)
+
+    @property
+    def locale(self) -> Locale:
+        """CLDR's data, which is English where it has none."""
+        known = filter(localedata.exists, (f"{self.code}_{self.script}", self.code, "en"))
+        return Locale.parse(next(known))
+
+    # Scripts
+
+    @cached_property
+    def script(self) -> str:
+        """As an ISO 15924 code."""
+        likely = get_global("likely_subtags")
+        usual = likely.get(f"{self.code}_{self.region}") or likely.get(self.code, "und_Latn")
+        return self.given_script or usual.split("_")[1]
+
+    @property
+    def scripts(self) -> tuple[str, ...]:
+        """As Unicode counts them, which is three for Japanese."""
+        return _COMPOUND_SCRIPTS.get(self.script, (self.script,))
+
+    @property
+    def has_capitals(self) -> bool:
+        return self.script in _SCRIPTS_WITH_CAPITALS
+
+    def is_script_of(self, text: str) -> bool:
+        """Whether the text has any letter of the language's script."""
+        return _letter_of(self.scripts).search(text) is not None
+
+    def fold(self, word: str) -> str:
+        """The word without what writers are free to leave out or to vary."""
+        return word
+
+    def lower(self, word: str) -> str:
+        return word.lower()
+
+    def romanise(self, word: str) -> str:
+        """Roughly how it sounds."""
+        return anyascii(word)
+
+    # Taggers
+
+    @property
+    def pipeline(self) -> str | None:
+        """spaCy's for this language, without its size."""
+        return f"{self.code}_core_news" if self.code in _WITH_SPACY_PIPELINES else None
+
+    # Where a name starts and ends
+
+    def segment(self, text: str) -> list[str]:
+        """The text cut into its words and what lies between them."""
+        return regex.findall(r"\w+|\W", text)
+
+    def stands_alone(self, text: str, start: int, end: int) -> bool:
+        """Whether letters that spell a name are a word here. Spaces have told that already."""
+        return True
+
+    def without_particles(self, word: str) -> Iterator[Stretch]:
+        """What may be left of a word when the particles that are written onto it are gone."""
+        return iter(())
+
+    def compound_parts(self, word: str) -> Iterator[Stretch]:
+        """The words that a word may be put together from."""
+        return iter(())
+
+    def without_article(self, name: str) -> str:
+        return _leading(self.articles).sub("", name) if self.articles else name
+
+    def without_possessive(self, name: str) -> str:
+        return _POSSESSIVE.sub("", name)
+
+    def bare(self, name: str) -> str:
+        """A name without the article and the possessive that taggers take in with it."""
+        return self.without_possessive(self.without_article(name))
+
+    # The forms of a name
+
+    def lemma(self, word: str) -> str | None:
+        """The base form in lower case, if the language's dictionary has the word."""
+        lemmas = morphology.lemmas(self.code)
+        found = lemmas.get(word) or lemmas.get(self.lower(word)) or lemmas.get(word.capitalize())
+        return found and self.lower(self.fold(found))
+
+    def is_common_word(self, word: str) -> bool:
+        """Whether the language's dictionary has it in lower case."""
+        return morphology.lemmas(self.code).get(self.lower(word), "").islower()
+
+    def stem(self, word: str) -> str:
+        return morphology.stemmer(self.code)(self.lower(word))
+
+    def roots(self, word: str) -> set[str]:
+        """Any two forms of one word share one of these. So do some other words."""
+        return {self.stem(word), self.lemma(word) or self.lower(word)}
+
+    def likeness(self, word: str, base: str) -> Likeness:
+        """Whether a word is a form of `base`, with which it shares a root."""
+        lemma = self.lemma(word)
+        if lemma and lemma in (self.lower(base), self.lemma(base)):
+            return Likeness.FORM
+        may_take_endings = self.any_name_takes_endings or base.islower()
+        has_stem = self.stem(word) in (self.stem(base), self.lower(base))
+        if not (may_take_endings and has_stem and len(word) >= len(base)):
+            return Likeness.NONE
+        is_a_word_of_its_own = lemma == self.lower(word)
+        return Likeness.LOOSE if is_a_word_of_its_own else Likeness.FORM
+
+    def base_forms(self, names: Iterable[tuple[str, str]], lines: Sequence[str]) -> Iterator[str]:
+        """Each name of a text, given with its type, as a dictionary would list it."""
+        for name, _ in names:
+            lemma = morphology.lemmas(self.code).get(name, "") if self.names_inflect else ""
+            yield lemma if lemma[:1].isupper() else name
+
+    def join_name(self, parts: Sequence[str], *, is_person: bool) -> str:
+        """One name of the words that were translated one by one."""
+        return " ".join(parts)
+
+
+@cache
+def _letter_of(scripts: tuple[str, ...]) -> regex.Pattern[str]:
+    return regex.compile("|".join(rf"\p{{Script={script}}}" for script in scripts))
+
+
+@cache
+def _leading(articles: str) -> regex.Pattern[str]:
+    return regex.compile(rf"^(?:{articles})(?:\s+|(?<=['’]))(?=\S)")

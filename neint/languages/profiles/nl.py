@@ -1,0 +1,6 @@
+from neint.languages.language import Language
+
+
+class Dutch(Language):
+    articles = "de|het"
+    names_inflect = False

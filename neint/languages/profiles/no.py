@@ -1,0 +1,6 @@
+from neint.languages.language import Language
+
+
+class Norwegian(Language):
+    pipeline = "nb_core_news"
+    genitive = "s"

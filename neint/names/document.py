@@ -1,0 +1,135 @@
+"""Gives each name one spelling throughout a text. A surname alone follows the full name before it.
+
+What a line gets depends only on the lines before it, and so not on how a text is cut into batches.
+"""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+
+from aligner.lexicon import sound_alike
+from ne_translator.names import DOT, PART, lookup_key
+from neint.names.dictionary import Occurrence
+from neint.names.filling import Fill, Filling, Request
+from neint.names.knowledge import Knowledge
+from neint.names.matching import Matcher, Strictness
+from neint.text.sentence import UNTYPED, Sentence, Span
+
+_MOST_NAMES = 2000
+"""Those that were met last are remembered, so memory does not grow with the text."""
+_SHORTEST_SURNAME = 2
+_LEAST_ALIKE = 0.5
+
+
+class Document:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._dictionary, self._source = knowledge.dictionary, knowledge.pair.source
+        self._surnames: OrderedDict[str, str] = OrderedDict()
+        """Of the dictionary's people who have been named."""
+        self._spellings: OrderedDict[str, str] = OrderedDict()
+        self._surname_matcher = Matcher.of([], self._source)
+
+    def mark(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """Set which names are required: the dictionary's, and the surnames of its people."""
+        if not self._dictionary:
+            return list(sentences)
+        found = [self._dictionary.find(one.text, one.entities) for one in sentences]
+        spans = [[_typed(one, s) for one in line] for s, line in zip(sentences, found, strict=True)]
+        surnames = [
+            [name for both in zip(line, typed, strict=True) if (name := _listed_surname(*both))]
+            for line, typed in zip(found, spans, strict=True)
+        ]
+        if new := {name for line in surnames for name in line}:
+            known = new | self._surnames.keys()
+            self._surname_matcher = Matcher.of(known, self._source, Strictness.FORMS)
+        marked = []
+        for sentence, required, named in zip(sentences, spans, surnames, strict=True):
+            for surname in named:
+                _remember(self._surnames, surname, surname)
+            required += self._lone_surnames(sentence, required)
+            marked.append(sentence._replace(required=tuple(sorted(required))))
+        return marked
+
+    def _lone_surnames(self, sentence: Sentence, required: list[Span]) -> list[Span]:
+        """Not inside the longer name of a place or an organisation."""
+        spans = []
+        for match in self._surname_matcher.find(sentence.text, sentence.entities):
+            span = Span(match.start, match.end, "PER")
+            longer = [e for e in sentence.entities if e.type != "PER" and e[:2] != span[:2]]
+            is_free = not any(map(span.overlaps, [*required, *longer]))
+            if is_free and any(name in self._surnames for name in match.values):
+                spans.append(span)
+        return spans
+
+    def consistent(self, fill: Fill) -> Fill:
+        """A name is written as it was before, unless the dictionary has it."""
+
+        def fill_consistently(requests: Sequence[Request]) -> list[Filling]:
+            fillings = fill(requests)
+
+            def order(index: int) -> tuple[int, int]:
+                """Within a line, full names come first."""
+                return requests[index].sentence, -len(PART.findall(requests[index].name))
+
+            for index in sorted(range(len(requests)), key=order):
+                fillings[index] = self._follow(requests[index], fillings[index])
+            return fillings
+
+        return fill_consistently
+
+    def _follow(self, request: Request, filling: Filling) -> Filling:
+        name = lookup_key(request.name)
+        earlier = self._spellings.get(self._surname_in(name) or name)
+        if earlier not in (None, filling.text) and filling.origin != "dictionary":
+            filling = Filling(str(earlier), "document")
+        _remember(self._spellings, name, filling.text)
+        if _is_person(name, request.type):
+            listed = self._dictionary.variants(name)
+            if surnames := _surnames(listed[0].source if listed else name, filling.text):
+                _remember(self._spellings, *surnames)
+        return filling
+
+    def _surname_in(self, name: str) -> str | None:
+        """The dictionary's surname that this is a form of."""
+        whole = (m for m in self._surname_matcher.find(name) if m.end - m.start == len(name))
+        return next(
+            (one for match in whole for one in match.values if one in self._spellings), None
+        )
+
+
+def _remember(latest: OrderedDict[str, str], name: str, value: str) -> None:
+    latest[name] = value
+    latest.move_to_end(name)
+    if len(latest) > _MOST_NAMES:
+        latest.popitem(last=False)
+
+
+def _typed(occurrence: Occurrence, sentence: Sentence) -> Span:
+    """By the tagger if it saw anything there, or else by the dictionary."""
+    span = Span(occurrence.start, occurrence.end, UNTYPED)
+    tagged = (entity.type for entity in sentence.entities if entity.overlaps(span))
+    listed = (name.type for name in occurrence.entries.allowed if name.type)
+    return span._replace(type=next(tagged, None) or next(listed, UNTYPED))
+
+
+def _is_person(name: str, type: str | None) -> bool:
+    return type == "PER" or DOT in lookup_key(name)
+
+
+def _listed_surname(occurrence: Occurrence, span: Span) -> str | None:
+    for source, target, type in occurrence.entries.allowed[:1]:
+        if _is_person(source, type or span.type) and (surnames := _surnames(source, target)):
+            return surnames[0]
+    return None
+
+
+def _surnames(source: str, target: str) -> tuple[str, str] | None:
+    """The last word of a full name, and its translation. Some languages put that first."""
+    ours, theirs = PART.findall(lookup_key(source)), PART.findall(target)
+    if len(ours) < 2 or len(theirs) < 2 or len(ours[-1].rstrip(".")) < _SHORTEST_SURNAME:
+        return None
+    surname = ours[-1]
+    at_end, at_start = (sound_alike(surname, word) for word in (theirs[-1], theirs[0]))
+    if at_start > at_end and at_start >= _LEAST_ALIKE:
+        return surname, theirs[0]
+    is_sure = len(ours) == len(theirs) or at_end >= _LEAST_ALIKE
+    return (surname, theirs[-1]) if is_sure else None

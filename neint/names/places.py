@@ -1,0 +1,32 @@
+"""A tagger for the languages that have no trained one. It finds the places that CLDR names."""
+
+from collections.abc import Iterable, Iterator
+
+from neint.languages import Language
+from neint.names.matching import Matcher, Strictness
+from neint.text.sentence import Sentence, Span
+
+_NOT_PLACES = {"001", "EZ", "QO", "XA", "XB", "ZZ"}
+"""The world, the Eurozone, and CLDR's codes for tests and for the unknown."""
+_ORGANISATIONS = {"EU", "UN"}
+_UNKNOWN_ZONE = "Etc/Unknown"
+
+
+class PlacesTagger:
+    """Continents, countries, and the cities that time zones are named after."""
+
+    def __init__(self, language: Language) -> None:
+        locale = language.locale
+        names = [
+            (name, "ORG" if code in _ORGANISATIONS else "LOC")
+            for code, name in locale.territories.items()
+            if code not in _NOT_PLACES
+        ]
+        zones = (zone for code, zone in locale.time_zones.items() if code != _UNKNOWN_ZONE)
+        names += [(zone["city"], "LOC") for zone in zones if "city" in zone]
+        self._matcher = Matcher.of_values(names, language, Strictness.FORMS)
+
+    def tag(self, lines: Iterable[str]) -> Iterator[Sentence]:
+        for line in lines:
+            found = self._matcher.find(line)
+            yield Sentence(line, tuple(Span(one.start, one.end, one.values[0]) for one in found))

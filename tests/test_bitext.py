@@ -58,7 +58,7 @@ def test_tmx(tmp_path):
         encoding="utf-16",
     )
     assert read(path) == PAIRS
-    with pytest.raises(UserError, match="has the languages de, en, but the pair is en-fr"):
+    with pytest.raises(UserError, match=r"has the languages de, .* no entry of the pair en-fr"):
         read(path, Pair.parse("en-fr"))
 
 

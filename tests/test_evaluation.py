@@ -13,7 +13,7 @@ from neint.evaluation.scorer import Scorer
 from neint.evaluation.subsets import count_names, random300
 from neint.evaluation.testset import Output, TestData
 from neint.files.lines import read_lines, write_lines
-from neint.languages import Pair
+from neint.languages import Pair, parse_language
 from neint.methods.base import NameTrace
 from neint.names.pairing import Counterpart
 from neint.report.verdict import verdict
@@ -38,7 +38,8 @@ from neint.text.sentence import Sentence, Span
     ],
 )
 def test_the_strict_rule(language, names, text, found):
-    assert [at is not None for at in Strictly(language)([[name] for name in names], text)] == found
+    places = Strictly(names, parse_language(language))([[name] for name in names], text)
+    assert [at is not None for at in places] == found
 
 
 def people(text, *names):
@@ -124,7 +125,9 @@ def test_a_line_is_held_to_its_best_reference_but_not_excused_by_an_empty_one():
 
 
 def test_names_by_training_frequency():
-    counts = count_names({"Ann", "Bob", "Cy"}, ["Ann and Anna"] * 10 + ["Bob"])
+    counts = count_names(
+        {"Ann", "Bob", "Cy"}, ["Ann and Anna"] * 10 + ["Bob"], parse_language("en")
+    )
     assert counts == {"Ann": 10, "Bob": 1}
     scoring = scorer([people("Ann Bob Cy", "Ann", "Bob", "Cy")], frequencies=counts)
     scores = scoring.add("x", Output([Sentence("Ann Cy")], False))

@@ -184,9 +184,8 @@ def prepared(text, vocabulary, dictionary=()):
 def test_a_familiar_name_stays_text_unless_the_dictionary_has_it(vocabulary):
     ids, types = prepared("we saw Munich, Germany", vocabulary).streams
     assert text_of(ids, vocabulary) == "we saw [NAME1], Germany"
-    assert text_of([id for id, type in zip(ids, types, strict=True) if type], vocabulary) == (
-        "[NAME1] Germany"
-    )
+    typed = [id for id, type in zip(ids, types, strict=True) if type]
+    assert text_of(typed, vocabulary) == "[NAME1] Germany"
     ids, _ = prepared("we saw Germany", vocabulary, [Name("Germany", "BRD")]).streams
     assert text_of(ids, vocabulary) == "we saw [NAME1]"
 

@@ -3,17 +3,17 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sentences import knowing, output, spelled, tagged, text_of
+from sentences import knowing, marked, output, spelled, tagged, text_of
 
 from aligner.entities import EntityPair
 from ne_translator.engine import Hypothesis
 from ne_translator.names import Name
-from ne_translator.translator import Candidate
 from neint import methods
 from neint.methods.base import Method, TrainingPair
 from neint.methods.factors import IOB, SourceFactors
 from neint.methods.inline import Inline
 from neint.methods.tagreplace import TagReplace
+from neint.names.filling import Filling
 from neint.text.sentence import Sentence
 from neint.text.subwords import Subwords
 from neint.text.vocabulary import Vocabulary
@@ -74,7 +74,9 @@ def test_training_masks_only_paired_entities_under_the_sources_numbers(vocabular
 
 def masked(sentence, vocabulary, method=TagReplace(), dictionary=()):  # noqa: B008
     knowledge = knowing(dictionary)
-    (prepared,) = method.prepare_sources([method.mark(sentence, knowledge)], vocabulary, knowledge)
+    (prepared,) = method.prepare_sources(
+        [marked(method, sentence, knowledge)], vocabulary, knowledge
+    )
     return text_of(prepared.streams[0], vocabulary)
 
 
@@ -104,7 +106,7 @@ def restore(nbest, vocabulary):
     (prepared,) = TagReplace().prepare_sources([sentence], vocabulary, knowing())
 
     def fill(requests):
-        return [Candidate(request.name.upper(), "copy") for request in requests]
+        return [Filling(request.name.upper(), "copy") for request in requests]
 
     outputs = [[Hypothesis(ids, 0) for ids in nbest]]
     return TagReplace().restore(outputs, [prepared.state], vocabulary, fill)[0]

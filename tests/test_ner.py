@@ -15,6 +15,7 @@ import neint
 from neint.experiment.graph import Graph
 from neint.experiment.steps import texts
 from neint.files.lines import read_lines
+from neint.languages import Pair
 from neint.ner import pipelines
 from neint.ner.choices import choose_taggers
 from neint.ner.spacy import SpacyTagger
@@ -130,11 +131,12 @@ def test_jieba_gives_spans_of_the_line():
 
 
 def test_choosing_taggers():
-    assert choose_taggers("sm, jieba", ["zh", "de"]) == {"zh": "jieba", "de": "de_core_news_sm"}
+    zh, de = Pair.parse("zh-de")
+    assert choose_taggers("sm, jieba", [zh, de]) == {zh: "jieba", de: "de_core_news_sm"}
     with pytest.raises(UserError, match="Did you mean 'jieba'"):
-        choose_taggers("jeiba", ["zh"])
+        choose_taggers("jeiba", [zh])
     with pytest.raises(UserError, match="jieba is not for en"):
-        choose_taggers("jieba", ["en"])
+        choose_taggers("jieba", [de])
 
 
 def test_annotate_writes_each_format(cli):

@@ -187,3 +187,46 @@ def test_bpe_text_gives_the_thesis_tables_as_sockeyes_files(tmp_path, cli):
         "<LOC> Belfast </LOC> - <ORG> Gi@@ ants </ORG> won thanks to "
         "<PER> Patri@@ ck D@@ w@@ yer </PER>\n"
     )
+
+
+def test_gold_labels_and_tokens_as_other_corpora_have_them(tmp_path, capsys):
+    rows = ["Ann B-NAME", "left O", "New York B-GPE.NAM", "as O", "mayor B-PER.NOM", "Zed B-THING"]
+    write_lines(tmp_path / "gold", rows)
+    assert named(read_annotations(tmp_path / "gold")) == [[("Ann", "PER"), ("New York", "LOC")]]
+    assert capsys.readouterr().err.count("has the label") == 1
+
+
+def test_a_tagger_that_cuts_at_spaces_loses_a_korean_names_particle(tmp_path):
+    nlp = spacy.blank("xx")
+    patterns = [{"label": "LC", "pattern": "서울에서"}, {"label": "OG", "pattern": "삼성전자를"}]
+    nlp.add_pipe("entity_ruler").add_patterns(patterns)
+    nlp.to_disk(tmp_path)
+    found = tag(str(tmp_path), "서울에서 삼성전자를 방문했다", lang="ko")
+    assert found == [[("서울", "LOC"), ("삼성전자", "ORG")]]
+
+
+def test_a_classifier_with_xlm_rs_tokeniser_marks_whole_names_and_no_more(tmp_path):
+    """The real tokeniser, with no limit set, and a model whose weights mark two pieces."""
+    from transformers import AutoTokenizer, XLMRobertaConfig, XLMRobertaForTokenClassification
+
+    tokeniser = AutoTokenizer.from_pretrained(
+        "FacebookAI/xlm-roberta-base", model_max_length=10**30
+    )
+    tokeniser.save_pretrained(tmp_path)
+    shape = {"hidden_size": 2, "num_hidden_layers": 0, "num_attention_heads": 1}
+    config = XLMRobertaConfig(
+        vocab_size=len(tokeniser),
+        max_position_embeddings=66,
+        id2label={0: "O", 1: "B-LOC"},
+        **shape,
+    )
+    model = XLMRobertaForTokenClassification(config)
+    with torch.no_grad():
+        words = model.roberta.embeddings.word_embeddings.weight
+        words[:] = torch.tensor([9.0, 0])
+        words[tokeniser.convert_tokens_to_ids(["▁Berlin", "北京"])] = torch.tensor([0, 9.0])
+        model.classifier.weight[:] = torch.eye(2)
+    model.save_pretrained(tmp_path)
+    lines = "In Berlin, or Berlin.", "far " * 300 + "Berlin", "我爱北京。"
+    berlin, beijing = ("Berlin", "LOC"), ("北京", "LOC")
+    assert tag(f"hf:{tmp_path}", *lines) == [[berlin, berlin], [berlin], [beijing]]

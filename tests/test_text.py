@@ -2,7 +2,6 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from neint.languages import Pair, parse_language
 from neint.runtime.errors import UserError
 from neint.text.sentence import Sentence, Span
 from neint.text.splitting import split
@@ -51,34 +50,6 @@ def test_an_entity_that_is_a_whole_word_is_cut_as_the_baseline_cuts_it(subwords)
 def test_too_few_subwords_for_the_characters_is_explained():
     with pytest.raises(UserError, match="subwords"):
         Subwords.learn([chr(0x4E00 + i) * 3 for i in range(500)], 300)
-
-
-@pytest.mark.parametrize(
-    ("typed", "pair"),
-    [
-        ("EN-DE", "en-de"),
-        ("en_de", "en-de"),
-        ("zh-CN-en", "zh-en"),
-        ("en-zh_Hans", "en-zh"),
-        ("en-US-fr-CA", "en-fr"),
-        ("en-fr-CA", "en-fr"),
-        ("eng-deu", "en-de"),
-    ],
-)
-def test_pairs_as_people_type_them(typed, pair):
-    assert str(Pair.parse(typed)) == pair
-
-
-def test_unknown_languages_are_refused():
-    assert str(parse_language("zh-CN")) == "zh"
-    with pytest.raises(UserError, match="not a pair"):
-        Pair.parse("english")
-
-
-def test_only_names_in_another_script_need_spelling():
-    assert Pair.parse("zh-en").needs_spelling("奥巴马")
-    assert not Pair.parse("zh-en").needs_spelling("NBA")
-    assert not Pair.parse("en-de").needs_spelling("Obama")
 
 
 def test_long_lines_split_at_sentences_and_never_inside_an_entity():

@@ -22,7 +22,13 @@ class Declining(Language):
                 is_allowed = base.islower() or _agree(form.tag, reading.tag)
                 if is_allowed and self.fold(form.word) == word.lower():
                     return Likeness.FORM
-        return super().likeness(word, base) if base.islower() else Likeness.NONE
+        if base.islower():
+            return super().likeness(word, base)
+        # An unknown name's forms are guessed from its end, which may go better from the form.
+        guesses = (one for one in analyses(self.code, word) if not one.is_known)
+        singulars = (one for one in guesses if one.tag.number != "plur")
+        is_form = any(one.normal_form == base.lower() for one in singulars)
+        return Likeness.FORM if is_form else Likeness.NONE
 
     def base_forms(self, names: Iterable[tuple[str, str]], lines: Sequence[str]) -> Iterator[str]:
         for name, type in names:

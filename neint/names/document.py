@@ -5,6 +5,8 @@ What a line gets depends only on the lines before it, and so not on how a text i
 
 from collections import OrderedDict
 from collections.abc import Sequence
+from itertools import starmap
+from typing import NamedTuple, TypeVar
 
 from aligner.lexicon import sound_alike
 from ne_translator.names import DOT, PART, lookup_key
@@ -18,6 +20,16 @@ _MOST_NAMES = 2000
 """Those that were met last are remembered, so memory does not grow with the text."""
 _SHORTEST_SURNAME = 2
 _LEAST_ALIKE = 0.5
+_GAIN_THAT_SHOWS_A_TURN = 0.7
+
+
+Value = TypeVar("Value")
+
+
+class _Spelling(NamedTuple):
+    text: str
+    type: str
+    """A surname has none, since a tagger may take it for anything when it stands alone."""
 
 
 class Document:
@@ -25,7 +37,7 @@ class Document:
         self._dictionary, self._source = knowledge.dictionary, knowledge.pair.source
         self._surnames: OrderedDict[str, str] = OrderedDict()
         """Of the dictionary's people who have been named."""
-        self._spellings: OrderedDict[str, str] = OrderedDict()
+        self._spellings: OrderedDict[str, _Spelling] = OrderedDict()
         self._surname_matcher = Matcher.of([], self._source)
 
     def mark(self, sentences: Sequence[Sentence]) -> list[Sentence]:
@@ -35,7 +47,7 @@ class Document:
         found = [self._dictionary.find(one.text, one.entities) for one in sentences]
         spans = [[_typed(one, s) for one in line] for s, line in zip(sentences, found, strict=True)]
         surnames = [
-            [name for both in zip(line, typed, strict=True) if (name := _listed_surname(*both))]
+            [name for both in zip(line, typed, strict=True) for name in _listed_surnames(*both)]
             for line, typed in zip(found, spans, strict=True)
         ]
         if new := {name for line in surnames for name in line}:
@@ -54,7 +66,8 @@ class Document:
         spans = []
         for match in self._surname_matcher.find(sentence.text, sentence.entities):
             span = Span(match.start, match.end, "PER")
-            longer = [e for e in sentence.entities if e.type != "PER" and e[:2] != span[:2]]
+            size = match.end - match.start
+            longer = [e for e in sentence.entities if e.type != "PER" and e.end - e.start > size]
             is_free = not any(map(span.overlaps, [*required, *longer]))
             if is_free and any(name in self._surnames for name in match.values):
                 spans.append(span)
@@ -79,13 +92,19 @@ class Document:
     def _follow(self, request: Request, filling: Filling) -> Filling:
         name = lookup_key(request.name)
         earlier = self._spellings.get(self._surname_in(name) or name)
-        if earlier not in (None, filling.text) and filling.origin != "dictionary":
-            filling = Filling(str(earlier), "document")
-        _remember(self._spellings, name, filling.text)
+        if earlier and filling.origin != "dictionary" and earlier.text != filling.text:
+            # A person and a place that are written alike are two names.
+            is_same = earlier.type == request.type or UNTYPED in (earlier.type, request.type)
+            filling = Filling(earlier.text, "document") if is_same else filling
+        is_surname = earlier is not None and earlier.type == UNTYPED
+        _remember(
+            self._spellings, name, _Spelling(filling.text, UNTYPED if is_surname else request.type)
+        )
         if _is_person(name, request.type):
             listed = self._dictionary.variants(name)
-            if surnames := _surnames(listed[0].source if listed else name, filling.text):
-                _remember(self._spellings, *surnames)
+            full_name = listed[0].source if listed else name
+            for surname, spelling in _surnames(full_name, filling.text).items():
+                _remember(self._spellings, surname, _Spelling(spelling, UNTYPED))
         return filling
 
     def _surname_in(self, name: str) -> str | None:
@@ -96,7 +115,7 @@ class Document:
         )
 
 
-def _remember(latest: OrderedDict[str, str], name: str, value: str) -> None:
+def _remember(latest: OrderedDict[str, Value], name: str, value: Value) -> None:
     latest[name] = value
     latest.move_to_end(name)
     if len(latest) > _MOST_NAMES:
@@ -115,21 +134,33 @@ def _is_person(name: str, type: str | None) -> bool:
     return type == "PER" or DOT in lookup_key(name)
 
 
-def _listed_surname(occurrence: Occurrence, span: Span) -> str | None:
+def _listed_surnames(occurrence: Occurrence, span: Span) -> list[str]:
     for source, target, type in occurrence.entries.allowed[:1]:
-        if _is_person(source, type or span.type) and (surnames := _surnames(source, target)):
-            return surnames[0]
-    return None
+        if _is_person(source, type or span.type):
+            return list(_surnames(source, target))
+    return []
 
 
-def _surnames(source: str, target: str) -> tuple[str, str] | None:
-    """The last word of a full name, and its translation. Some languages put that first."""
+def _surnames(source: str, target: str) -> dict[str, str]:
+    """The last word of a full name, with its translation.
+
+    If the translation turns the name round, as from Hungarian, the surname may be at either end.
+    """
     ours, theirs = PART.findall(lookup_key(source)), PART.findall(target)
-    if len(ours) < 2 or len(theirs) < 2 or len(ours[-1].rstrip(".")) < _SHORTEST_SURNAME:
-        return None
-    surname = ours[-1]
-    at_end, at_start = (sound_alike(surname, word) for word in (theirs[-1], theirs[0]))
-    if at_start > at_end and at_start >= _LEAST_ALIKE:
-        return surname, theirs[0]
-    is_sure = len(ours) == len(theirs) or at_end >= _LEAST_ALIKE
-    return (surname, theirs[-1]) if is_sure else None
+    if len(ours) < 2 or len(theirs) < 2:
+        return {}
+    straight = {ours[0]: theirs[0], ours[-1]: theirs[-1]}
+    turned = {ours[0]: theirs[-1], ours[-1]: theirs[0]}
+    gain = sum(starmap(sound_alike, turned.items())) - sum(starmap(sound_alike, straight.items()))
+    if gain > _GAIN_THAT_SHOWS_A_TURN:
+        found = turned
+    elif len(ours) == len(theirs) or sound_alike(ours[-1], theirs[-1]) >= _LEAST_ALIKE:
+        found = {ours[-1]: theirs[-1]}
+    else:
+        found = {}
+    return {name: text for name, text in found.items() if _may_be_a_surname(name)}
+
+
+def _may_be_a_surname(word: str) -> bool:
+    """Not an initial, nor Jr., nor the II of a king."""
+    return len(word) >= _SHORTEST_SURNAME and not word.endswith(".") and not word.isupper()

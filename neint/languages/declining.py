@@ -13,6 +13,9 @@ _PROPER = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 
 
 class Declining(Language):
+    def knows(self, word: str) -> bool:
+        return any(one.is_known for one in analyses(self.code, word))
+
     def likeness(self, word: str, base: str) -> Likeness:
         """A name keeps its number and gender. So Иванов is no form of Иван."""
         readings = analyses(self.code, base)
@@ -30,11 +33,25 @@ class Declining(Language):
         is_form = any(one.normal_form == base.lower() for one in singulars)
         return Likeness.FORM if is_form else Likeness.NONE
 
+    def possible_bases(self, word: str) -> list[str]:
+        nouns = (one for one in analyses(self.code, word) if one.tag.POS == "NOUN")
+        singulars = (one.inflect({"sing"}) or one for one in nouns)
+        return [*super().possible_bases(word), *(_in_nominative(word, one) for one in singulars)]
+
     def base_forms(self, names: Iterable[tuple[str, str]], lines: Sequence[str]) -> Iterator[str]:
         for name, type in names:
             words = _WORD.findall(name)
+            if len(words) == 1 and type != "PER" and self._is_adjective(words[0]):
+                yield ""
+                continue
             changed = iter(self._of_person(words) if type == "PER" else self._of_phrase(words))
             yield _WORD.sub(lambda _: next(changed), name)  # noqa: B023  (it is used at once)
+
+    def _is_adjective(self, word: str) -> bool:
+        """Such as Иркутской, of which a tagger has left out the noun."""
+        readings = analyses(self.code, word)
+        is_place = any(one.is_known and "Geox" in one.tag for one in readings)
+        return not is_place and any(one.tag.POS == "ADJF" for one in readings[:2])
 
     def _of_person(self, words: list[str]) -> list[str]:
         """All the words of a person's name are in one case and gender, if they decline at all."""
@@ -93,13 +110,14 @@ def _concord(first: Any, second: Any) -> bool:
 def _weight(reading: Any) -> float:
     """A reading as a known name beats any other. Of those, the nominative is the safest guess."""
     is_name = reading.is_known and not _PROPER.isdisjoint(reading.tag.grammemes)
-    return 2 + (reading.tag.case == "nomn") if is_name else reading.score
+    is_listed_so = reading.tag.case == "nomn" and reading.tag.number != "plur"
+    return 2 + is_listed_so if is_name else reading.score
 
 
 def _in_nominative(word: str, reading: Any) -> str:
     """With the word's own capitals and its own spelling, as far as the two forms agree."""
     nominative = reading.inflect({"nomn"})
-    if nominative is None or word.isupper() or reading.tag.case == "nomn":
+    if nominative is None or word.isupper():
         return word
     changed = nominative.word if "ё" in word.lower() else nominative.word.replace("ё", "е")
     cases = word.ljust(len(changed))

@@ -35,6 +35,7 @@ _LINKING_WORDS = frozenset({
     "do", "dos", "du", "el", "em", "en", "i", "ibn", "im", "la", "las", "le", "les", "los", "na",
     "nad", "ob", "sous", "sur", "ten", "ter", "upon", "van", "von", "y", "zu",
 })  # fmt: skip
+_LONGEST_ENDING = 4
 _POSSESSIVE = regex.compile(r"(?<=\w)\s?(?:['’]s|(?<=[sßxz])['’])$")
 
 
@@ -64,6 +65,8 @@ class Language:
 
     articles: ClassVar[str] = ""
     """A pattern for those that a tagger takes in with a name, and that are no part of it."""
+    titles: ClassVar[str] = ""
+    """A pattern for the words that address a person, which a dictionary does not list."""
     capitalises_nouns: ClassVar[bool] = False
     has_chinese_names: ClassVar[bool] = False
     linking_words: ClassVar[frozenset[str]] = _LINKING_WORDS
@@ -160,6 +163,9 @@ class Language:
     def without_article(self, name: str) -> str:
         return _leading(self.articles).sub("", name) if self.articles else name
 
+    def without_title(self, name: str) -> str:
+        return _leading(self.titles).sub("", name) if self.titles else name
+
     def without_possessive(self, name: str) -> str:
         return _POSSESSIVE.sub("", name)
 
@@ -174,6 +180,10 @@ class Language:
         lemmas = morphology.lemmas(self.code)
         found = lemmas.get(word) or lemmas.get(self.lower(word)) or lemmas.get(word.capitalize())
         return found and self.lower(self.fold(found))
+
+    def knows(self, word: str) -> bool:
+        """Whether the language's dictionary has the word, so that its forms are no guess."""
+        return self.lemma(word) is not None
 
     def is_common_word(self, word: str) -> bool:
         """Whether the language's dictionary has it in lower case."""
@@ -198,8 +208,20 @@ class Language:
         is_a_word_of_its_own = lemma == self.lower(word)
         return Likeness.LOOSE if is_a_word_of_its_own else Likeness.FORM
 
+    def possible_bases(self, word: str) -> list[str]:
+        """All that a word of a name may be a form of."""
+        stems = (word[:-letters] for letters in range(1, min(len(word), _LONGEST_ENDING + 1)))
+        return [
+            stem
+            for stem in stems
+            if word == stem + self.genitive or self.likeness(word, stem) >= Likeness.FORM
+        ]
+
     def base_forms(self, names: Iterable[tuple[str, str]], lines: Sequence[str]) -> Iterator[str]:
-        """Each name of a text, given with its type, as a dictionary would list it."""
+        """Each name of a text, given with its type, as a dictionary would list it.
+
+        A name is empty if it is inflected, and nothing tells its base form.
+        """
         for name, _ in names:
             lemma = morphology.lemmas(self.code).get(name, "") if self.names_inflect else ""
             yield lemma if lemma[:1].isupper() else name
@@ -215,5 +237,5 @@ def _letter_of(scripts: tuple[str, ...]) -> regex.Pattern[str]:
 
 
 @cache
-def _leading(articles: str) -> regex.Pattern[str]:
-    return regex.compile(rf"^(?:{articles})(?:\s+|(?<=['’]))(?=\S)")
+def _leading(words: str) -> regex.Pattern[str]:
+    return regex.compile(rf"^(?:{words})(?:\s+|(?<=['’]))(?=\S)")

@@ -11,11 +11,12 @@ _SHORTEST_PART = 3
 _LONGEST_COMPOUND = 60
 _LINK = "s"
 """It joins the parts of a compound, as in Zuordnungsdatei."""
-_AFTER_ARTICLE = re.compile(r"\b([Dd]er|[Dd]ie|[Dd]as|[Dd]en) (?:\w+en? )?([A-ZÄÖÜ]\w+)")
+_AFTER_ARTICLE = re.compile(r"\b([Dd]er|[Dd]ie|[Dd]as|[Dd]en) (?:\w+en? )?([A-ZÄÖÜ][\w-]+)")
 
 
 class German(Language):
     articles = "de[rmns]|die|das|Der|Die|Das"  # Den Haag and Des Moines keep theirs
+    titles = r"Herrn?|Frau|Dr\.?|Prof\.?"
     capitalises_nouns = True
     genitive = "s"
 
@@ -68,6 +69,9 @@ class German(Language):
             adjectives = words[:head]
             if type != "PER" and (ending := self._strong_ending(noun, articles)):
                 adjectives = [_ADJECTIVE_ENDING.sub(ending, word) for word in adjectives]
+            elif type != "PER" and any(word.endswith(("en", "em")) for word in adjectives):
+                yield ""
+                continue
             yield " ".join([*adjectives, noun, *words[head + 1 :]])
 
     def _is_adjective(self, word: str) -> bool:
@@ -80,6 +84,9 @@ class German(Language):
         lemma = morphology.lemmas(self.code).get(noun, noun)
         if not is_person and noun in (f"{lemma}s", f"{lemma}es"):
             return lemma
+        place = noun.removesuffix("er")
+        if not is_person and times[place] > times[noun]:  # Prager is of Prag
+            return place
         is_inflected = noun.endswith("s") or (noun.endswith(("en", "ern")) and lemma != noun)
         return noun[:-1] if is_inflected and times[noun[:-1]] > times[noun] / 2 else noun
 

@@ -77,9 +77,9 @@ def test_an_entry_longer_than_any_training_source_is_obeyed(model, load):
 
 @any_model
 def test_a_forbidden_name_is_never_written(model, load):
-    line = ["王伟访问了冰岛。"]
-    assert "Iceland" in neint.Translator.load(model).translate(line)[0]
-    assert "Iceland" not in load(model, "forbidden,zh,en", "TRUE,冰岛,Iceland").translate(line)[0]
+    line = ["休达博物馆宣布将在罗马开设新的办事处。"]
+    assert "Rome" in neint.Translator.load(model).translate(line)[0]
+    assert "Rome" not in load(model, "forbidden,zh,en", "TRUE,罗马,Rome").translate(line)[0]
 
 
 def test_explain_gives_the_origin_of_each_part(cli, tmp_path):

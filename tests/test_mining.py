@@ -17,7 +17,7 @@ from neint.names.vetting import vetted
     ("pair", "type", "written", "listed"),
     [
         ("en-de", "LOC", "Bavaria|Bayerns", "Bavaria|Bayern"),
-        ("en-de", "LOC", "the United States|Vereinigten Staaten", "United States|Vereinigte Staaten"),
+        ("en-de", "LOC", "the US|Vereinigten Staaten", "US|Vereinigte Staaten"),
         ("en-de", "LOC", "Prague|Prager", "Prague|Prag"),
         ("en-de", "LOC", "Indian Ocean|Indischen Ozean", "Indian Ocean|"),
         ("en-de", "ORG", "the Guardian|The Guardian", "Guardian|Guardian"),

@@ -1,5 +1,7 @@
 """The defaults for a script that puts no space between words, where a segmenter has to tell."""
 
+from bisect import bisect_left, bisect_right
+from functools import lru_cache
 from itertools import accumulate
 from typing import ClassVar
 
@@ -13,8 +15,6 @@ class Unspaced(Language):
     bleu_tokeniser = "char"
     names_inflect = False
 
-    longest_word: ClassVar[int] = 20
-    """So many characters on each side of a name are enough to segment."""
     longest_by_chance: ClassVar[int] = 5
     """No longer name is spelled by the end of one word and the start of the next."""
 
@@ -25,26 +25,28 @@ class Unspaced(Language):
 
     def stands_alone(self, text: str, start: int, end: int) -> bool:
         """A segmenter does not know every name, so its words may also cut through a real one."""
-        before = text[max(0, start - self.longest_word) : start]
-        after = text[end : end + self.longest_word]
-        window = before + text[start:end] + after
-        left, right = len(before), len(window) - len(after)
-
-        words = self.segment(window)
-        edges = [0, *accumulate(map(len, words))]
-        if left in edges and right in edges:
+        edges = _edges(self, text)
+        first, last = bisect_right(edges, start) - 1, bisect_left(edges, end)
+        before, after = text[edges[first] : start], text[end : edges[last]]
+        if not before and not after:
             return True
-        first = max(edge for edge in edges if edge <= left)
-        last = min(edge for edge in edges if edge >= right)
-        if edges.index(last) == edges.index(first) + 1:  # the name is inside one word
-            return self.is_compound(window[first:left], window[right:last])
+        if last == first + 1:  # the name is inside one word
+            return self.is_compound(before, after)
         if end - start > self.longest_by_chance:
             return True
-        # The reading with fewer words is the likelier one.
-        return len(self.segment(before)) + 1 + len(self.segment(after)) < len(words)
+        # The reading with fewer words is the likelier one. A rest may join the word beside it.
+        first, last = max(first - 1, 0), min(last + 1, len(edges) - 1)
+        rests = text[edges[first] : start], text[end : edges[last]]
+        return 1 + sum(len(self.segment(rest)) for rest in rests) < last - first
 
     def is_compound(self, before: str, after: str) -> bool:
         """Whether what a longer word adds to a name, on either side, is a word itself."""
         return all(
             len(rest) > 1 and self.segment(rest) == [rest] for rest in (before, after) if rest
         )
+
+
+@lru_cache(maxsize=1)
+def _edges(language: Language, text: str) -> list[int]:
+    """Of all its words. A line is asked about once for each name in it."""
+    return [0, *accumulate(map(len, language.segment(text)))]

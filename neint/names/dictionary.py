@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,11 +14,12 @@ from neint.files.lines import StrPath
 from neint.files.name_lists import digest_of_names, load_names, read_names
 from neint.languages import Language, Pair
 from neint.names.indexes import cached_index
-from neint.names.matching import Match, Matcher, Strictness, leftmost_longest
+from neint.names.matching import Matcher, Strictness, leftmost_longest
 from neint.runtime.garbage import without_collector
 from neint.text.sentence import Span
 
 _DIGEST = "digest.txt"
+_ENTRIES_TO_REMEMBER = 100_000
 
 
 class Entries(NamedTuple):
@@ -91,9 +93,14 @@ class Dictionary:
     def find(self, text: str, entities: Collection[Span] = ()) -> list[Occurrence]:
         """From left to right, the longest of its names at each place, in any form."""
         found = [match for layer in self._layers for match in layer.find_all(text, entities)]
+        if not found:
+            return []
+        equals = defaultdict(list)
+        for start, end, values, likeness in found:
+            equals[start, end, likeness].append(values)
         return [
-            Occurrence(best.start, best.end, _entries(best, found))
-            for best in leftmost_longest(found)
+            Occurrence(start, end, _entries(tuple(equals[start, end, likeness])))
+            for start, end, _, likeness in leftmost_longest(found)
         ]
 
     def entries(self, name: str) -> Entries:
@@ -104,14 +111,13 @@ class Dictionary:
         return by_type(self.entries(source).allowed, type)
 
 
-def _entries(best: Match, found: list[Match]) -> Entries:
-    """Of the names that fit a place as well as the best does, the first with a translation counts.
+@lru_cache(_ENTRIES_TO_REMEMBER)
+def _entries(rows: tuple[tuple[str, ...], ...]) -> Entries:
+    """Of the names that fit a place equally well, the first with a translation counts.
 
     What any of them forbids is forbidden.
     """
-    equals = [_names(one.values) for one in found if one.fits_like(best)]
-    if len(equals) == 1 and len(equals[0]) == 1 and equals[0][0].type != FORBIDDEN:
-        return Entries(equals[0], [])  # the usual case, and a quick one
+    equals = list(map(_names, rows))
     forbidden = [name for names in equals for name in names if name.type == FORBIDDEN]
     banned = {lookup_key(name.target) for name in forbidden}
     allowed = (

@@ -60,9 +60,6 @@ class Match(NamedTuple):
     """Of all the names that are spelled so."""
     likeness: Likeness
 
-    def fits_like(self, other: Match) -> bool:
-        return (self.start, self.end, self.likeness) == (other.start, other.end, other.likeness)
-
 
 class _Reading(NamedTuple):
     """Tokens of the text, taken for the first words of some name."""
@@ -182,6 +179,8 @@ class Matcher:
         if not found:
             return []
 
+        stands_alone, is_exact = self._language.stands_alone, self._strictness < Strictness.FORMS
+        vouched_for = {(entity.start, entity.end) for entity in entities}
         offsets = list(accumulate(map(len, pieces)))
         matches = []
         for first, after, names in found:
@@ -191,14 +190,9 @@ class Matcher:
                 is_clear = reading.likeness > Likeness.LOOSE or after - first > 1
                 if not is_clear and not (text.isupper() and tokens[first].isupper()):
                     continue
-                if self._strictness < Strictness.FORMS or self._is_word(text, start, end, entities):
+                if is_exact or (start, end) in vouched_for or stands_alone(text, start, end):
                     matches.append(Match(start, end, values, reading.likeness))
         return matches
-
-    def _is_word(self, text: str, start: int, end: int, entities: Collection[Span]) -> bool:
-        return self._language.stands_alone(text, start, end) or any(
-            (entity.start, entity.end) == (start, end) for entity in entities
-        )
 
     def _forget(self) -> None:
         self._remembered = 0

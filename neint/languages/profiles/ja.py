@@ -13,15 +13,14 @@ _SHORTEST_IN_A_COMPOUND = 4
 
 
 class Japanese(Unspaced):
-    longest_word = 10
     longest_by_chance = 2
 
     def stands_alone(self, text: str, start: int, end: int) -> bool:
         """A run of katakana is one word, unless it is plainly two long ones."""
         name = text[start:end]
         if _STARTS_IN_KATAKANA.fullmatch(name):
-            before = _ENDS_IN_KATAKANA.match(text[max(0, start - self.longest_word) : start])
-            after = _STARTS_IN_KATAKANA.match(text[end : end + self.longest_word])
+            before = _ENDS_IN_KATAKANA.match(text[max(0, start - _SHORTEST_IN_A_COMPOUND) : start])
+            after = _STARTS_IN_KATAKANA.match(text[end : end + _SHORTEST_IN_A_COMPOUND])
             assert before and after
             words = list(filter(None, (before[0], name, after[0])))
             return len(words) == 1 or min(map(len, words)) >= _SHORTEST_IN_A_COMPOUND

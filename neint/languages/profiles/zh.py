@@ -1,12 +1,14 @@
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from ne_translator.chinese import SHORTEST_FOREIGN_NAME, simplified, surname_of
 from ne_translator.names import DOT
 from neint.languages.unspaced import Unspaced
 
-_KINDS = set("省市县区州郡镇乡村岛国人队军籍裔语式版")
+_KINDS = set("省市县縣区區州郡镇鎮乡鄉村岛島国國人队隊军軍籍裔语語式版")
 """They follow a name and leave it that name."""
+_WORDS_TO_REMEMBER = 100_000
 _NAME_CLASSES = ("nr", "ns", "nz")
 
 
@@ -16,7 +18,6 @@ class Chinese(Unspaced):
     pipeline = "zh_core_web"
     bleu_tokeniser = "zh"
     has_chinese_names = True
-    longest_word = 8
     longest_by_chance = 2
 
     def segment(self, text: str) -> list[str]:
@@ -31,8 +32,9 @@ class Chinese(Unspaced):
 
     def is_compound(self, before: str, after: str) -> bool:
         """北京大学 has 北京, but 罗马尼亚 does not have 罗马."""
-        before, after = simplified(before), simplified(after)
-        return all(_is_common(rest) for rest in (before, "" if after in _KINDS else after) if rest)
+        if before and not _is_common(before):
+            return False
+        return not after or after in _KINDS or _is_common(after)
 
     def join_name(self, parts: Sequence[str], *, is_person: bool) -> str:
         """Only a foreigner's name has dots."""
@@ -42,8 +44,9 @@ class Chinese(Unspaced):
         return DOT.join(parts)
 
 
+@lru_cache(_WORDS_TO_REMEMBER)
 def _is_common(word: str) -> bool:
     import rjieba
 
-    ((first, part_of_speech), *_) = rjieba.tag(word, False)
-    return len(word) > 1 and first == word and not part_of_speech.startswith(_NAME_CLASSES)
+    ((first, part_of_speech), *_) = rjieba.tag(simplified(word), False)
+    return len(first) == len(word) > 1 and not part_of_speech.startswith(_NAME_CLASSES)

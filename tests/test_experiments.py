@@ -99,7 +99,7 @@ def test_the_missed_names_can_be_passed_back_as_a_dictionary(run, toy_settings, 
     before = neint.resume(run).results.systems[3]
     after = neint.compare(out=run, dictionary=missed, **toy_settings).results.systems[3]
     assert after.ne_match["all"] > before.ne_match["all"] + 10
-    assert after.dictionary_compliance > 80
+    assert after.dictionary_compliance == 100
 
     source = next(read_lines(toy_settings["test"][0]))
     shown = cli(

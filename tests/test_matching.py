@@ -45,6 +45,7 @@ FORMS = [
     ("de", "Weißes Haus", "des Weißen Hauses", "Weißen Hauses"),
     ("de", "Gießen", "FLUT IN GIESSEN", "GIESSEN"),
     ("ko", "서울", "서울에서는 비가 온다", "서울"),
+    ("ko", "마음의 눈", "마음의 눈은 소설이다", "마음의 눈"),
     ("ko", "Apple", "Apple이 발표했다", "Apple"),
     ("ar", "باريس", "لندن وباريس", "باريس"),
     ("ar", "أحمد", "قال اَحْمَد", "اَحْمَد"),

@@ -81,7 +81,7 @@ def test_the_real_fast_align_gives_the_built_in_links(corpus):
         neint.align(*files, pair="zh-en", aligner=name).links.pharaoh()
         for name in ("builtin", "fast_align")
     )
-    assert np.mean([a == b for a, b in zip(*links, strict=True)]) > 0.9
+    assert np.mean([a == b for a, b in zip(*links, strict=True)]) > 0.9999
 
 
 def put_on_path(folder, monkeypatch, script):

@@ -72,6 +72,9 @@ class Language:
     linking_words: ClassVar[frozenset[str]] = _LINKING_WORDS
     """In lower case inside a name, as in Rio de Janeiro. Names bring them into every language."""
 
+    shortest_rest: ClassVar[int] = 3
+    """Fewer letters beside a particle are more likely a part of another word."""
+
     names_inflect: ClassVar[bool] = True
     """Otherwise only terms in lower case do."""
     any_name_takes_endings: ClassVar[bool] = False
@@ -152,9 +155,15 @@ class Language:
         """Whether letters that spell a name are a word here. Spaces have told that already."""
         return True
 
-    def without_particles(self, word: str) -> Iterator[Stretch]:
+    def rests(self, word: str) -> Iterator[Stretch]:
         """What may be left of a word when the particles that are written onto it are gone."""
         return iter(())
+
+    def without_particles(self, word: str) -> Iterator[Stretch]:
+        """The rests that may be a name on their own."""
+        for start, end in self.rests(word):
+            if len(self.fold(word[start:end])) >= self.shortest_rest:
+                yield start, end
 
     def compound_parts(self, word: str) -> Iterator[Stretch]:
         """The words that a word may be put together from."""

@@ -224,12 +224,15 @@ class Matcher:
     def _read(self, token: str) -> list[_Reading]:
         """All the names' words that a token, or a stretch of it, may be."""
         language, strictness = self._language, self._strictness
-        stretches = [(0, len(token)), *language.without_particles(token)]
+        sure = [(0, len(token)), *language.without_particles(token)]
         if strictness is Strictness.TERM:
-            stretches += language.compound_parts(token)
+            sure += language.compound_parts(token)
+        stretches = dict.fromkeys(sure, Likeness.SAME)
+        for rest in language.rests(token):
+            stretches.setdefault(rest, Likeness.LOOSE)
         readings = [
-            _Reading(word, likeness, start, len(token) - end)
-            for start, end in dict.fromkeys(stretches)
+            _Reading(word, min(likeness, at_most), start, len(token) - end)
+            for (start, end), at_most in stretches.items()
             for word, likeness in self._words_like(_fold(token[start:end], language)).items()
             if word
         ]

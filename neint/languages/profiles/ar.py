@@ -7,19 +7,18 @@ from neint.languages.language import Language, Likeness, Stretch
 _VOWELS = regex.compile(r"[\p{Mn}\N{ARABIC TATWEEL}]")
 _VARIANTS = str.maketrans("أإآٱیک", "اااايك")
 _PARTICLES = regex.compile(r"([وف]\p{Mn}*)?([بلك]\p{Mn}*)?")
-_SHORTEST_NAME = 3
 
 
 class Arabic(Language):
     def fold(self, word: str) -> str:
         return _VOWELS.sub("", word).translate(_VARIANTS)
 
-    def without_particles(self, word: str) -> Iterator[Stretch]:
-        """ "And", "so", "in", "for" and "like" are written onto the next word."""
+    def rests(self, word: str) -> Iterator[Stretch]:
+        """The words for "and", "so", "in", "for" and "like" are written onto the next word."""
         particles = _PARTICLES.match(word)
         assert particles
         for start in {particles.end(1), particles.end(2)}:
-            if start > 0 and len(self.fold(word[start:])) >= _SHORTEST_NAME:
+            if 0 < start < len(word):
                 yield start, len(word)
 
     def roots(self, word: str) -> set[str]:

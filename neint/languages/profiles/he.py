@@ -9,7 +9,6 @@ _PARTICLES = regex.compile(r"(ו\p{Mn}*)?((?:כ\p{Mn}*)?ש\p{Mn}*)?([בלכמ]\p
 _LETTERS_FOR_VOWELS = regex.compile(r"(?<=\w)(?<!ו)ו(?!ו)")
 _ARTICLE = "ה"
 _SWALLOW_THE_ARTICLE = ("ב", "ל", "כ")
-_SHORTEST_NAME = 3
 
 
 class Hebrew(Language):
@@ -19,12 +18,12 @@ class Hebrew(Language):
     def romanise(self, word: str) -> str:
         return super().romanise(_LETTERS_FOR_VOWELS.sub("o", word))
 
-    def without_particles(self, word: str) -> Iterator[Stretch]:
-        """ "And", "that", "when", "in", "to", "like" and "from" are written onto the next word."""
+    def rests(self, word: str) -> Iterator[Stretch]:
+        """Those for "and", "that", "when", "in", "to", "like" and "from" lead the next word."""
         particles = _PARTICLES.match(word)
         assert particles
         for start in {particles.end(group) for group in (1, 2, 3)}:
-            if start > 0 and len(self.fold(word[start:])) >= _SHORTEST_NAME:
+            if 0 < start < len(word):
                 yield start, len(word)
 
     def roots(self, word: str) -> set[str]:

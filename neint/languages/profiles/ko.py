@@ -11,15 +11,15 @@ _PARTICLE = (
 )
 _PARTICLES = regex.compile(f"(?:{_PARTICLE}){{1,3}}")
 _LONGEST_PARTICLES = 9
-_SHORTEST_NAME = 2
 
 
 class Korean(Language):
     bleu_tokeniser = "char"  # sacreBLEU's own choice needs MeCab, which is no dependency
     names_inflect = False
+    shortest_rest = 2
 
-    def without_particles(self, word: str) -> Iterator[Stretch]:
+    def rests(self, word: str) -> Iterator[Stretch]:
         """The shortest rest comes first."""
-        for end in range(max(_SHORTEST_NAME, len(word) - _LONGEST_PARTICLES), len(word)):
+        for end in range(max(1, len(word) - _LONGEST_PARTICLES), len(word)):
             if _PARTICLES.fullmatch(word, end):
                 yield 0, end

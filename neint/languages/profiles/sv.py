@@ -1,0 +1,6 @@
+from neint.languages.language import Language
+
+
+class Swedish(Language):
+    titles = "Herr|Fru"
+    genitive = "s"

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo test test-engines test-rehearsal test-wheel lint
+.PHONY: install demo test test-fast test-engines test-rehearsal test-wheel lint
 
 install: $(INSTALLED)
 
@@ -16,6 +16,11 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest
+
+FAST := corpus dictionary_formats hybrid languages matching methods mining name_lists text
+
+test-fast: $(INSTALLED)
+	$(BIN)/pytest -m "not languages" $(FAST:%=tests/test_%.py)
 
 test-engines: $(INSTALLED)
 	$(BIN)/pytest -m engines

@@ -233,3 +233,9 @@ def test_methods_as_people_type_them(tmp_path, cli):
 def test_an_output_that_cannot_be_written_is_refused_before_the_work(clean, cli):
     refused = cli("translate", "no-model", "-o", clean["zh"] / "out.txt", status=2)
     assert "not a folder that you can write in" in refused.stderr
+
+
+@pytest.mark.parametrize("value", ["9" * 5000, "2027-13-45", "[" * 3000], ids=lambda v: v[:4])
+def test_a_value_that_yaml_cannot_hold_is_a_message(value, tmp_path, cli):
+    write_lines(path := tmp_path / "my.yaml", [f"beam: {value}"])
+    assert "my.yaml" in cli("compare", "--config", path, status=2).stderr

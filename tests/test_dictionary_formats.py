@@ -107,6 +107,11 @@ def test_a_spreadsheets_escapes_and_formulas(tmp_path):
     book.active.append(["Munich_x000D_", "München"])
     book.save(path)
     assert read_names(path, Pair.parse("en-de"), is_dictionary=True) == [MUNICH]
+    book.active["A1"] = "_xD800_"
+    book.save(path)
+    with pytest.raises(UserError, match="as a spreadsheet"):
+        read_names(path, Pair.parse("en-de"), is_dictionary=True)
+    book.active["A1"] = "Munich"
     book.active.append(["Rome", "=B1"])
     book.save(path)
     with pytest.raises(UserError, match="line 2: the target is a formula with no saved value"):

@@ -72,6 +72,7 @@ def test_a_japanese_line_of_any_length_is_tagged():
     assert found.sentence.entities[-1].start > 17_000
 
 
+@pytest.mark.languages
 def test_a_language_with_no_tagger_takes_the_names_of_its_source(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     write_lines("en", [ENGLISH])
@@ -143,6 +144,8 @@ def test_bleu_counts_characters_where_there_are_no_spaces(code):
         ("de", "Paris", "LOC", "Paris"),
         ("de", "Hans Peters", "PER", "Hans Peters"),
         ("ru", "Москве", "LOC", "Москва"),
+        ("ru", "Нью-Йорке", "LOC", "Нью-Йорк"),
+        ("ru", "Абу-Даби", "LOC", "Абу-Даби"),
         ("ru", "Белом доме", "ORG", "Белый дом"),
         ("ru", "Министерства обороны", "ORG", "Министерство обороны"),
         ("ru", "Владимира Путина", "PER", "Владимир Путин"),

@@ -41,6 +41,7 @@ FORMS = [
     ("hu", "Bécs", "Bécsben lakom.", "Bécsben"),
     ("tr", "İzmir", "İZMİR'DE SEL", "İZMİR"),
     ("de", "München", "Münchens Dom", "München"),
+    ("sv", "Okafor", "Okafors bok", "Okafor"),
     ("de", "Weißes Haus", "im Weißen Haus", "Weißen Haus"),
     ("de", "Weißes Haus", "des Weißen Hauses", "Weißen Hauses"),
     ("de", "Gießen", "FLUT IN GIESSEN", "GIESSEN"),

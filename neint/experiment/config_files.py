@@ -106,7 +106,9 @@ class _Loader(yaml.SafeLoader):
 def _parse_yaml(text: str, name: str) -> Any:
     try:
         return yaml.load(text, _Loader)
-    except yaml.YAMLError as error:
+    except RecursionError:
+        raise UserError(f"{name} nests too deeply to be a config.") from None
+    except (yaml.YAMLError, ValueError) as error:  # the second is for a number or a date
         raise UserError(f"{name} is not valid YAML: {' '.join(str(error).split())}") from error
 
 

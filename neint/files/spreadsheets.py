@@ -75,7 +75,9 @@ def _text(cell: Any) -> str:
         return UNCALCULATED
     if cell.value is None:  # a formula's value may be the empty text, which is saved as such
         return " " if cell.data_type == "str" else ""
-    return unescape(str(cell.value)).replace("\0", "")
+    # An escape stands for one unit of UTF-16, and two may make up a character.
+    units = unescape(str(cell.value)).encode("utf-16", "surrogatepass")
+    return units.decode("utf-16").replace("\0", "")
 
 
 def _put_values(sheets: dict[str, list[list[str]]], values: dict[str, list[list[str]]]) -> None:

@@ -8,7 +8,7 @@ import regex
 from neint.languages.language import Language, Likeness
 from neint.languages.morphology import analyses
 
-_WORD = regex.compile(r"[\p{Cyrillic}'’]+")
+_WORD = regex.compile(r"\p{Cyrillic}[\p{Cyrillic}'’]*(?:-\p{Cyrillic}+)*")
 _PROPER = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 
 
@@ -35,8 +35,8 @@ class Declining(Language):
 
     def possible_bases(self, word: str) -> list[str]:
         nouns = (one for one in analyses(self.code, word) if one.tag.POS == "NOUN")
-        singulars = (one.inflect({"sing"}) or one for one in nouns)
-        return [*super().possible_bases(word), *(_in_nominative(word, one) for one in singulars)]
+        listed = (_in_nominative(word, one.normalized) for one in nouns)
+        return [*super().possible_bases(word), *listed]
 
     def base_forms(self, names: Iterable[tuple[str, str]], lines: Sequence[str]) -> Iterator[str]:
         for name, type in names:
@@ -50,8 +50,8 @@ class Declining(Language):
     def _is_adjective(self, word: str) -> bool:
         """Such as Иркутской, of which a tagger has left out the noun."""
         readings = analyses(self.code, word)
-        is_place = any(one.is_known and "Geox" in one.tag for one in readings)
-        return not is_place and any(one.tag.POS == "ADJF" for one in readings[:2])
+        may_be_one = any(one.tag.POS == "ADJF" for one in readings[:2])
+        return may_be_one and not any(map(_is_place, readings))
 
     def _of_person(self, words: list[str]) -> list[str]:
         """All the words of a person's name are in one case and gender, if they decline at all."""
@@ -84,7 +84,7 @@ class Declining(Language):
             if not is_last and any(one.tag.POS in ("ADJF", "PRTF") for one in options):
                 continue
             nouns = [one for one in options if one.tag.POS == "NOUN"]
-            for noun in sorted(nouns, key=lambda one: (_weight(one), one.tag.case == "nomn"))[::-1]:
+            for noun in sorted(nouns, key=_rank_as_a_head, reverse=True):
                 adjectives = [
                     next((one for one in before if _concord(one.tag, noun.tag)), None)
                     for before in readings[:head]
@@ -107,6 +107,16 @@ def _concord(first: Any, second: Any) -> bool:
     return first.case == second.case and _agree(first, second)
 
 
+def _is_place(reading: Any) -> bool:
+    return reading.is_known and "Geox" in reading.tag.grammemes
+
+
+def _rank_as_a_head(reading: Any) -> tuple[bool, bool, float, bool]:
+    """In the name of a place or an organisation."""
+    is_thing = "anim" not in reading.tag.grammemes
+    return _is_place(reading), is_thing, _weight(reading), reading.tag.case == "nomn"
+
+
 def _weight(reading: Any) -> float:
     """A reading as a known name beats any other. Of those, the nominative is the safest guess."""
     is_name = reading.is_known and not _PROPER.isdisjoint(reading.tag.grammemes)
@@ -120,5 +130,7 @@ def _in_nominative(word: str, reading: Any) -> str:
     if nominative is None or word.isupper():
         return word
     changed = nominative.word if "ё" in word.lower() else nominative.word.replace("ё", "е")
+    if word.count("-") == changed.count("-") == 1:  # the first half stays, as in Абу-Даби
+        changed = f"{word.partition('-')[0]}-{changed.partition('-')[2]}"
     cases = word.ljust(len(changed))
     return "".join(new.upper() if old.isupper() else new for new, old in zip(changed, cases))  # noqa: B905

@@ -58,7 +58,7 @@ def main(languages: str, text: str, name_list: str, entries: str = "1000000") ->
 
     language = spacy.blank(pair.source.code)
     matcher = PhraseMatcher(language.vocab)
-    _, ready = timed(lambda: matcher.add("NAME", list(language.tokenizer.pipe(names))))
+    _, ready = timed(lambda: matcher.add("NAME", list(map(language.make_doc, names))))
     found, seconds = timed(lambda: sum(len(matcher(language.make_doc(line))) for line in lines))
     print(f"spaCy: ready in {ready:.1f} s;", end=" ")
     print(f"{len(lines) / seconds:,.0f} lines a second, {found:,} names, which may overlap")

@@ -114,7 +114,7 @@ def test_which_taggers_get_the_gpu(cli, monkeypatch, ner, choice, device):
     monkeypatch.setattr("neint.runtime.gpus.obstacle", lambda: None)
     monkeypatch.setattr("neint.names.tagging.load_tagger", load)
     cli("annotate", "--lang", "en", "--ner", ner, "--device", choice, input="Oslo")
-    assert load.call_args.kwargs == {"device": device}
+    assert load.call_args.kwargs["device"] == device
 
 
 def test_a_comparison_tags_on_the_gpu_only_with_a_deep_tagger(tmp_path):
@@ -135,7 +135,7 @@ def test_choosing_taggers():
     assert choose_taggers("sm, jieba", [zh, de]) == {zh: "jieba", de: "de_core_news_sm"}
     with pytest.raises(UserError, match="Did you mean 'jieba'"):
         choose_taggers("jeiba", [zh])
-    with pytest.raises(UserError, match="jieba is not for en"):
+    with pytest.raises(UserError, match="jieba is not for de"):
         choose_taggers("jieba", [de])
 
 

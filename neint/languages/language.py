@@ -77,10 +77,10 @@ class Language:
 
     names_inflect: ClassVar[bool] = True
     """Otherwise only terms in lower case do."""
-    any_name_takes_endings: ClassVar[bool] = False
-    """Then a stemmer finds the forms of the names that no dictionary has."""
+    stems_names: ClassVar[bool] = True
+    """Whether a stemmer may find the forms of the names that no dictionary has."""
     genitive: ClassVar[str] = ""
-    """An ending that is added to a name as it stands."""
+    """An ending that is added to a name as it stands. An unknown name then takes no other."""
 
     def __str__(self) -> str:
         """The code, with the script if that is not the usual one."""
@@ -210,7 +210,7 @@ class Language:
         lemma = self.lemma(word)
         if lemma and lemma in (self.lower(base), self.lemma(base)):
             return Likeness.FORM
-        may_take_endings = self.any_name_takes_endings or base.islower()
+        may_take_endings = base.islower() or (self.stems_names and not self.genitive)
         has_stem = self.stem(word) in (self.stem(base), self.lower(base))
         if not (may_take_endings and has_stem and len(word) >= len(base)):
             return Likeness.NONE

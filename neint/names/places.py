@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from babel.core import get_global
+
 from neint.languages import Language
 from neint.names.matching import Matcher, Strictness
 from neint.text.sentence import Sentence, Span
@@ -9,7 +11,6 @@ from neint.text.sentence import Sentence, Span
 _NOT_PLACES = {"001", "EZ", "QO", "XA", "XB", "ZZ"}
 """The world, the Eurozone, and CLDR's codes for tests and for the unknown."""
 _ORGANISATIONS = {"EU", "UN"}
-_UNKNOWN_ZONE = "Etc/Unknown"
 
 
 class PlacesTagger:
@@ -22,8 +23,12 @@ class PlacesTagger:
             for code, name in locale.territories.items()
             if code not in _NOT_PLACES
         ]
-        zones = (zone for code, zone in locale.time_zones.items() if code != _UNKNOWN_ZONE)
-        names += [(zone["city"], "LOC") for zone in zones if "city" in zone]
+        # A zone has its city's own name, and a language lists only those that it spells otherwise.
+        for zone, country in get_global("zone_territories").items():
+            own_name = zone.rpartition("/")[2].replace("_", " ")
+            city = locale.time_zones.get(zone, {}).get("city", own_name)
+            if country not in _NOT_PLACES and language.is_script_of(city):
+                names.append((city, "LOC"))
         self._matcher = Matcher.of_values(names, language, Strictness.FORMS)
 
     def tag(self, lines: Iterable[str]) -> Iterator[Sentence]:

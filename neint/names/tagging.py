@@ -56,7 +56,11 @@ class TaggerOf:
         spans: Iterable[Span] = sentence.entities
         if self._name == MULTILINGUAL and self._language.has_capitals:
             spans = (name for span in spans for name in self._capitalised(span, sentence.text))
-        return sentence._replace(entities=tuple(self._bare(span, sentence) for span in spans))
+        entities = [self._bare(span, sentence) for span in spans]
+        if self._name == MULTILINGUAL and not self._language.pipeline:  # it misses many places
+            (known,) = _places(self._language).tag([sentence.text])
+            entities += [one for one in known.entities if not any(map(one.overlaps, entities))]
+        return sentence._replace(entities=tuple(sorted(entities)))
 
     def _bare(self, span: Span, sentence: Sentence) -> Span:
         """Without a particle at its end. A tagger that cuts at spaces takes that in."""

@@ -9,5 +9,7 @@ _VARIANTS = str.maketrans(
 
 
 class Hindi(Language):
+    stems_names = False
+
     def fold(self, word: str) -> str:
         return word.translate(_VARIANTS)

@@ -1,5 +1,0 @@
-from neint.languages.language import Language
-
-
-class Czech(Language):
-    any_name_takes_endings = True

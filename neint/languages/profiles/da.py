@@ -1,0 +1,5 @@
+from neint.languages.language import Language
+
+
+class Danish(Language):
+    genitive = "s"

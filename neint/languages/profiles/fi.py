@@ -1,5 +1,0 @@
-from neint.languages.language import Language
-
-
-class Finnish(Language):
-    any_name_takes_endings = True

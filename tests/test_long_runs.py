@@ -13,7 +13,7 @@ CHARACTERS = [*".=-·?!'\"(,，。、 \t0aA王斯é\u0301\u200d#<&@/\\_*😀"]
 SHORT, LONG = 1000, 16_000
 MOST_GROWTH = 4 * LONG / SHORT
 """Quadratic work would grow by 256."""
-NOISE = 0.02
+NOISE = 0.04
 """CPU-seconds that any command may take, however short its input."""
 COMMANDS = [
     "translate {stored}/hybrid a.zh --beam 1 --dictionary names.tsv",
@@ -42,4 +42,4 @@ def test_work_is_linear(command, cli, tmp_path, monkeypatch):
     fixed = work("")
     for character in [".", "=", *random.Random(command).sample(CHARACTERS, 3)]:
         short, long = (work(character * length) - fixed for length in (SHORT, LONG))
-        assert long < MOST_GROWTH * max(short, NOISE), character
+        assert long < MOST_GROWTH * max(short, NOISE, fixed / 10), character

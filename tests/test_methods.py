@@ -148,3 +148,8 @@ def test_other_packages_add_methods_by_entry_point(monkeypatch):
     found = {"neint.methods": Points(shouting=SimpleNamespace(load=lambda: Shouting))}
     monkeypatch.setattr(methods, "entry_points", lambda group: found[group])
     assert methods.find_method("shouting") is Shouting
+
+
+def test_a_name_is_never_run_onto_the_word_before_it(vocabulary):
+    ids = [*vocabulary.subwords.encode("We saw"), vocabulary.ids["PER1"]]
+    assert restore([ids], vocabulary).text == "We saw ANN"

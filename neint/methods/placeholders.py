@@ -43,7 +43,9 @@ def _filled(ids: Sequence[int], traces: Mapping[int, NameTrace], vocabulary: Voc
         if not reserved:
             text += vocabulary.subwords.join(list(run))
         elif fillings := [traces[id].filling for id in run if id in traces]:
-            text += "".join(fillings)
+            for filling in fillings:
+                is_run_on = text[-1:].islower() and filling[:1].isupper()
+                text += f" {filling}" if is_run_on else filling
         else:
             text = text.removesuffix(" ")  # the space before an invented one goes with it
     return text.removeprefix(" ")

@@ -76,9 +76,8 @@ def foreign_names(sentence: Sentence, words: Sequence[Word], memory: Memory) -> 
     start = end = 0
     total = best = 0.0
     for word in (*words, Word(len(text), " ", "")):
-        is_dot = (
-            len(word.text) == 1 and not word.text.isspace() and not PART.match(text, word.start)
-        )
+        written = text[word.start : word.end]
+        is_dot = len(written) == 1 and not written.isspace() and not PART.match(written)
         if is_dot and best:
             continue
         total += _odds(word, text, people, memory)

@@ -34,7 +34,8 @@ _TYPOGRAPHY = str.maketrans(
 )
 _LONGEST_ACRONYM = 3
 """US is not Us, but MUNICH is Munich."""
-_MOST_REMEMBERED = 1_000_000
+_STEPS_TO_REMEMBER = 20_000
+"""Or one for each name, if that is more. So memory follows the names, and not the text."""
 _NAMES, _WORDS = "names.marisa", "words.marisa"
 _ROOT = "~"
 """Sets a root apart from a word in lower case, among the keys of a name's words."""
@@ -110,6 +111,7 @@ class Matcher:
     ) -> None:
         self._names, self._words = names, words
         self._language, self._strictness = language, strictness
+        self._most_remembered = max(_STEPS_TO_REMEMBER, len(names))
         self._has_roots = any(words.iterkeys(_ROOT))
         self._forget()
 
@@ -164,7 +166,7 @@ class Matcher:
 
     def find_all(self, text: str, entities: Collection[Span] = ()) -> list[Match]:
         """Also the names that overlap. A tagger's `entities` vouch for their own edges."""
-        if self._remembered > _MOST_REMEMBERED:
+        if self._remembered > self._most_remembered:
             self._forget()
         pieces = _TOKEN.split(text)  # tokens, with what lies before, between and after them
         tokens = [*pieces[1::2], ""]

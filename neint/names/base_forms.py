@@ -68,10 +68,11 @@ def _listed(
 
 def _options(written: str, guessed: str, type: str, language: Language) -> list[str]:
     """The guess first. A known word stands, unless it may be of two people, as Александра is."""
+    is_known = language.knows(written)
+    if is_known and type != "PER":
+        return [guessed]
     others = [written, *language.possible_bases(written)]
-    if not language.knows(written):
-        return [guessed, *others]
-    return [guessed, *filter(language.knows, others)] if type == "PER" else [guessed]
+    return [guessed, *(filter(language.knows, others) if is_known else others)]
 
 
 def _likest(options: list[str], sounds: list[str], language: Language) -> str:

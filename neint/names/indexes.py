@@ -3,13 +3,13 @@
 import os
 import shutil
 from collections.abc import Callable, Sequence
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
 from neint.runtime.cache import cache_folder, make_once
-from neint.runtime.parts import Parts, find_damage, list_parts
+from neint.runtime.parts import Parts, find_damage, hash_of, list_parts
 
 _BYTES_WORTH_AN_INDEX = 200_000
 _MOST_INDEXES = 5
@@ -54,8 +54,6 @@ def _is_whole(folder: Path) -> bool:
 
 
 def _key(file: Path, settings: Sequence[str]) -> str:
-    with file.open("rb") as content:
-        digest = file_digest(content, "sha256").hexdigest()
     package = Path(__file__).parents[1]
     code = [path.read_bytes() for name in _CODE for path in sorted((package / name).rglob("*.py"))]
-    return sha256(repr([digest, file.suffixes, settings, code]).encode()).hexdigest()[:32]
+    return sha256(repr([hash_of(file), file.suffixes, settings, code]).encode()).hexdigest()[:32]

@@ -7,7 +7,7 @@ import regex
 from anyascii import anyascii
 from rapidfuzz.distance import Indel
 
-from aligner.lexicon import LexiconEntry, consonants, is_sure
+from aligner.lexicon import LexiconEntry, is_sure, sound_alike
 from ne_translator.names import PART, Name
 from neint.languages import Language, Pair
 from neint.names.dictionary import Dictionary
@@ -63,10 +63,8 @@ def _is_plausible(entry: LexiconEntry, pair: Pair) -> bool:
         return False
     if not (is_sure(entry) or _is_shortened_place(entry)):
         return False
-    sounds = consonants(pair.source.romanise(entry.source)), consonants(entry.target)
-    sounds_alike = Indel.normalized_similarity(*sounds) >= _LEAST_ALIKE
     if entry.type == "PER":
-        return sounds_alike
+        return sound_alike(pair.source.romanise(entry.source), entry.target) >= _LEAST_ALIKE
     if entry.occurrences > 1:
         return True
     # Of a pair that was seen once, one word against several is mostly a tagger's or a link's error.

@@ -32,7 +32,7 @@ Parts = dict[Annotated[str, AfterValidator(_inside)], Part]
 def list_parts(folder: Path, *, without: str = "") -> Parts:
     files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
     return {
-        name: Part(size=path.stat().st_size, sha256=_hash(path))
+        name: Part(size=path.stat().st_size, sha256=hash_of(path))
         for name, path in sorted(files.items())
         if path.is_file() and name != without
     }
@@ -46,11 +46,11 @@ def find_damage(folder: Path, parts: Mapping[str, Part]) -> str | None:
             return f"{path} is missing."
         if (size := path.stat().st_size) != part.size:
             return f"{path} has {size:,} bytes, and should have {part.size:,}."
-        if _hash(path) != part.sha256:
+        if hash_of(path) != part.sha256:
             return f"{path} has changed since it was written."
     return None
 
 
-def _hash(path: Path) -> str:
+def hash_of(path: Path) -> str:
     with path.open("rb") as file:
         return file_digest(file, "sha256").hexdigest()

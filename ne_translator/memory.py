@@ -6,7 +6,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
@@ -100,6 +100,11 @@ class Memory:
         parts = vars(self.entries) | vars(self)
         stored = {name: parts[name] for name in _STORED_PARTS}
         path.write_text(json.dumps(stored, ensure_ascii=False), encoding="utf-8")
+
+    def before(self, other: Memory) -> Memory:
+        """Both as one, with this one's entries first, and the other's counts."""
+        entries = Entries(other.entries.sure | self.entries.sure, other.entries.doubted)
+        return replace(other, entries=entries, letters=other.letters or self.letters)
 
     @property
     def has_corpus(self) -> bool:

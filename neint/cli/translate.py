@@ -3,7 +3,6 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import click
@@ -13,21 +12,33 @@ from neint.cli import options
 
 
 @click.command(cls=options.Writing)
-@click.argument("model", type=options.FOLDER)
+@click.argument("translator", type=options.FOLDER)
 @options.input_argument
 @options.output
+@options.pair(help="The languages, as in en-de. A model folder knows its own.")
 @options.dictionary
-@click.option("--beam", type=options.WIDTH, metavar="N", help="By default, as in the comparison.")
+@click.option("--names", type=options.FILE, help="A name list, for the names that a tagger finds.")
+@options.url
+@click.option("--beam", type=options.WIDTH, metavar="N", help="Of a model folder or of hf:.")
 @click.option(
     "--explain", type=options.OUTPUT, help="Write what became of each name, as JSON Lines."
 )
+@click.option("--trust", is_flag=True, help="Use the command or the service that a folder names.")
 @options.ner
 @options.device()
 @options.encoding()
 def translate(
-    model: str, input: str, output: str, beam: int | None, explain: str | None, **flags: Any
+    translator: str, input: str, output: str, beam: int | None, explain: str | None, **flags: Any
 ) -> None:
-    """Translate raw text, line by line, with a folder from a run's models/.
+    """Translate raw text line by line, and get its names right.
+
+    \b
+    TRANSLATOR is one of:
+      FOLDER          from a run's models/
+      hf:NAME         a model of Hugging Face's, or its folder
+      openai:MODEL    any chat-completions server
+      deepl:  libre:  DeepL's or LibreTranslate's API
+      cmd:COMMAND     a program that reads lines and writes lines
 
     Lines from a pipe are answered as they come.
     """
@@ -37,17 +48,19 @@ def translate(
     from neint.ner import keep_torch_out_of_spacy
     from neint.runtime.garbage import without_collector
     from neint.runtime.processes import ended_by_ctrl_c
-    from neint.runtime.progress import bar
-    from neint.translation.manifest import SystemManifest
+    from neint.runtime.progress import bar, say
+    from neint.translation.opening import foresee
 
-    manifest = SystemManifest.read(Path(model))
-    source = read_source(input, manifest.pair, flags["encoding"])
+    pair, has_tagger = foresee(translator, flags["pair"])
+    source = read_source(input, pair, flags["encoding"]) if pair else None
     with without_collector():
-        if manifest.tagger:
+        if has_tagger:
             keep_torch_out_of_spacy(flags["ner"])
-        translator = neint.Translator.load(model, **flags)
+        opened = neint.Translator(translator, **flags)
         gc.freeze()  # nor need later collections look at what was loaded
+    source = source or read_source(input, opened.pair, flags["encoding"])
 
+    apart = 0
     with ExitStack() as stack:
         write = stack.enter_context(line_writer(output))
         write_traces = stack.enter_context(line_writer(explain)) if explain else None
@@ -55,20 +68,18 @@ def translate(
         is_shown = source.lines and not (output == "-" and sys.stdout.isatty())
         show: Progress = stack.enter_context(bar("translate")) if is_shown else no_progress
         stack.enter_context(ended_by_ctrl_c())
-        done, document = 0, translator.new_document()
-        for lines in source.batches:
-            progress = partial(_advance, show, done, source.lines)
-            translations = translator.explain(
-                lines, beam=beam, document=document, progress=progress
-            )
+        progress = partial(_advance, show, source.lines)
+        for lines, translations in opened.stream(source.batches, beam=beam, progress=progress):
             write(translation.text for translation in translations)
             if write_traces:
                 write_traces(map(as_json_line, map(_trace, lines, translations)))
-            done += len(lines)
+            apart += sum(translation.apart for translation in translations)
+    if apart:
+        say(f"Names kept by translating the words around them apart: {apart:,}. See --explain.")
 
 
-def _advance(show: Callable[..., None], before: int, total: int | None, done: int, _: int) -> None:
-    show(before + done, total)
+def _advance(show: Callable[..., None], total: int | None, done: int, _: int) -> None:
+    show(done, total)
 
 
 def _trace(source: str, translation: Any) -> dict[str, Any]:
@@ -81,4 +92,5 @@ def _trace(source: str, translation: Any) -> dict[str, Any]:
         "translation": translation.text,
         "tags": tags,
         "invented": translation.invented,
+        "untranslated": translation.untranslated,
     }

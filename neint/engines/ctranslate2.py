@@ -25,26 +25,30 @@ def spell(id: int) -> str:
     return _SPECIAL.get(id) or str(id)
 
 
-class CTranslate2Decoder:
-    def __init__(self, folder: Path, shape: Shape, *, threads: int) -> None:
-        self._folder, self._shape, self._threads = folder.absolute(), shape, threads
-        self._translator = self._load()
-        _OPEN.add(self)
+class LoadedModel:
+    """A `ctranslate2.Translator` that leaves torch's threads alone, and survives a fork."""
 
-    def _load(self) -> Any:
-        is_wide = self._shape.recipe.width >= _WIDTH_WORTH_QUANTISING
+    def __init__(self, folder: Path, precision: str, threads: int, device: str = "cpu") -> None:
         # Whole batches on separate threads scale better than threads within a batch.
-        load = partial(
+        self._load = partial(
             ctranslate2.Translator,
-            str(self._folder),
-            compute_type="auto" if is_wide else "float32",
-            inter_threads=self._threads,
+            str(folder.absolute()),
+            device=device,
+            compute_type=precision,
+            inter_threads=threads,
             intra_threads=1,
             max_queued_batches=-1,
         )
-        # Loading limits OpenMP in the thread that does it, and with it any later use of torch.
-        with ThreadPoolExecutor(1) as aside:
-            return aside.submit(load).result()
+        self._translator = None
+        self.translator()
+        _OPEN.add(self)
+
+    def translator(self) -> Any:
+        if self._translator is None:
+            # Loading limits OpenMP in the thread that does it, and with it any later use of torch.
+            with ThreadPoolExecutor(1) as aside:
+                self._translator = aside.submit(self._load).result()
+        return self._translator
 
     def abandon(self) -> None:
         """A forked process has the translator but not its threads, and must load another."""
@@ -52,15 +56,21 @@ class CTranslate2Decoder:
         ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._translator))
         self._translator = None
 
+
+class CTranslate2Decoder:
+    def __init__(self, folder: Path, shape: Shape, *, threads: int) -> None:
+        is_wide = shape.recipe.width >= _WIDTH_WORTH_QUANTISING
+        self._model = LoadedModel(folder, "auto" if is_wide else "float32", threads)
+        self._shape = shape
+
     def decode(
         self, sources: Sequences, *, beam: int, progress: Progress = no_progress
     ) -> list[list[Hypothesis]]:
-        self._translator = self._translator or self._load()
         limits = self._shape.output_limits(sources)
         pending: dict[int, Any] = {}
         for limit in np.unique(limits)[::-1]:
             chosen = np.flatnonzero(limits == limit).tolist()
-            results = self._translator.translate_batch(
+            results = self._model.translator().translate_batch(
                 [_tokens(sources[index].tolist()) for index in chosen],
                 beam_size=beam,
                 num_hypotheses=beam,
@@ -85,12 +95,12 @@ class CTranslate2Decoder:
         return [found[index] for index in range(len(sources))]
 
 
-_OPEN: WeakSet[CTranslate2Decoder] = WeakSet()
+_OPEN: WeakSet[LoadedModel] = WeakSet()
 
 
 def _abandon_all() -> None:
-    for decoder in _OPEN:
-        decoder.abandon()
+    for model in _OPEN:
+        model.abandon()
 
 
 if hasattr(os, "register_at_fork"):  # Windows has no fork

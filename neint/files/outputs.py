@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
+from itertools import count
 from pathlib import Path
 from secrets import token_hex
 from tempfile import TemporaryFile
@@ -13,7 +14,8 @@ from typing import IO
 
 from xopen import xopen
 
-from neint.runtime.errors import RunError
+from neint.runtime.errors import RunError, Unfinished
+from neint.runtime.progress import say
 
 Write = Callable[[Iterable[bytes]], None]
 _OPEN_FILE = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
@@ -50,13 +52,26 @@ def _replacing(path: Path) -> Iterator[Write]:
         real.parent.mkdir(parents=True, exist_ok=True)
         draft = TemporaryFile(dir=real.parent)  # noqa: SIM115  (nameless, so a kill leaves nothing)
     with _closing(draft):
-        yield partial(write_now, draft, path)
-        draft.seek(0)
+        try:
+            yield partial(write_now, draft, path)
+        except Unfinished:
+            _keep_beside(draft, real, path.suffix)
+            raise
         with _naming(path):
             _put_in_place(draft, real, path.suffix)
 
 
+def _keep_beside(draft: IO[bytes], real: Path, suffix: str) -> None:
+    """The lines that a translator finished before it failed."""
+    names = (f"{real.stem}.partial{number or ''}{real.suffix}" for number in count())
+    free = next(path for path in map(real.with_name, names) if not path.exists())
+    with _naming(free):
+        _put_in_place(draft, free, suffix)
+    say(f"The finished lines are in {free}")
+
+
 def _put_in_place(draft: IO[bytes], real: Path, suffix: str) -> None:
+    draft.seek(0)
     new = real.with_name(f".neint-{token_hex(8)}{suffix}")
     try:
         new.touch(exist_ok=False)

@@ -62,11 +62,17 @@ class Language:
     bleu_tokeniser: ClassVar[str] = "13a"
     other_names: ClassVar[tuple[str, ...]] = ()
     """What the header of a table may call the language, besides what CLDR does."""
+    kin: ClassVar[tuple[str, ...]] = ()
+    """Other codes under which a model may know the language."""
 
     articles: ClassVar[str] = ""
     """A pattern for those that a tagger takes in with a name, and that are no part of it."""
     titles: ClassVar[str] = ""
     """A pattern for the words that address a person, which a dictionary does not list."""
+    ranks: ClassVar[str] = ""
+    """A pattern for the words that a tagger takes into a person's name, and that are translated."""
+    crowned_ranks: ClassVar[str] = ""
+    """The same for monarchs, popes and saints, whose own names are translated too."""
     capitalises_nouns: ClassVar[bool] = False
     has_chinese_names: ClassVar[bool] = False
     linking_words: ClassVar[frozenset[str]] = _LINKING_WORDS
@@ -98,6 +104,20 @@ class Language:
     @property
     def name(self) -> str:
         return Locale("en").languages.get(self.code, self.code)
+
+    @property
+    def full_name(self) -> str:
+        """In English, with a script or a region that was given, as in Portuguese (Brazil)."""
+        english = Locale("en")
+        script = self.given_script or (self.script if str(self) != self.code else "")
+        details = [english.scripts.get(script), english.territories.get(self.region)]
+        detail = ", ".join(filter(None, details))
+        return f"{self.name} ({detail})" if detail else self.name
+
+    def is_written_as(self, other: "Language") -> bool:
+        """Whether text in the other serves for this one. Korean may be listed as Hangul alone."""
+        has_script = other.script in (self.script, *self.scripts)
+        return other.code in (self.code, *self.kin) and has_script
 
     @property
     def locale(self) -> Locale:
@@ -175,6 +195,27 @@ class Language:
     def without_title(self, name: str) -> str:
         return _leading(self.titles).sub("", name) if self.titles else name
 
+    def without_rank(self, name: str) -> str:
+        """A person's name from after the last title or rank in it."""
+        ranks = _any_of(self.titles, self.ranks).finditer(name)
+        return name[max((rank.end() for rank in ranks), default=0) :]
+
+    def follows_a_title(self, text: str, start: int) -> bool:
+        return _ending_in(self.titles, self.ranks).match(text, 0, start) is not None
+
+    def is_crowned(self, text: str, start: int, end: int) -> bool:
+        """Whether the name there is of a monarch, a pope or a saint."""
+        before = _ending_in(self.crowned_ranks).match(text, 0, start)
+        return bool(before or _any_of(self.crowned_ranks).match(text, start, end))
+
+    def opens_with_article(self, name: str) -> bool:
+        return self.without_article(self.lower(name)) != self.lower(name)
+
+    def without_last_article(self, text: str) -> str:
+        """Text that a name is to follow."""
+        article = _ending_in(self.articles).match(text)
+        return text[: article.start()] if article else text
+
     def without_possessive(self, name: str) -> str:
         return _POSSESSIVE.sub("", name)
 
@@ -235,6 +276,14 @@ class Language:
             lemma = morphology.lemmas(self.code).get(name, "") if self.names_inflect else ""
             yield lemma if lemma[:1].isupper() else name
 
+    @property
+    def declines_names(self) -> bool:
+        """Whether a name takes more than the genitive's one ending."""
+        return self.names_inflect and not self.genitive
+
+    def in_genitive(self, name: str) -> str:
+        return name + self.genitive
+
     def join_name(self, parts: Sequence[str], *, is_person: bool) -> str:
         """One name of the words that were translated one by one."""
         return " ".join(parts)
@@ -248,3 +297,18 @@ def _letter_of(scripts: tuple[str, ...]) -> regex.Pattern[str]:
 @cache
 def _leading(words: str) -> regex.Pattern[str]:
     return regex.compile(rf"^(?:{words})(?:\s+|(?<=['’]))(?=\S)")
+
+
+@cache
+def _any_of(*words: str) -> regex.Pattern[str]:
+    return regex.compile(rf"\b(?:{_alternatives(words)})\s+")
+
+
+@cache
+def _ending_in(*words: str) -> regex.Pattern[str]:
+    """It matches backwards, from the end of a text."""
+    return regex.compile(rf"(?r)\b(?:{_alternatives(words)})(?:\s+|(?<=['’]))")
+
+
+def _alternatives(words: Iterable[str]) -> str:
+    return "|".join(filter(None, words)) or "(?!)"

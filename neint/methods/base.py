@@ -8,10 +8,15 @@ from pydantic import BaseModel, ConfigDict
 
 from aligner.entities import EntityPair
 from ne_translator.engine import Factors, Hypothesis, Streams
+from neint.backends.carriers import Carrier
 from neint.names.filling import Fill, FilledPart
 from neint.names.knowledge import Knowledge
+from neint.runtime.errors import UserError
 from neint.text.sentence import Sentence, Span
 from neint.text.vocabulary import Vocabulary
+
+APART = "apart"
+"""In the place of a carrier: the words before and after the name were translated on their own."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,19 @@ class Needs:
     """The spotter and the filling draw on all that the corpus and the name list say of names."""
     filling: bool = False
     """`restore` asks for names. The method then obeys a dictionary, and has bounds."""
+
+
+class Carriage(NamedTuple):
+    """How a method takes names through a translator that cannot be trained."""
+
+    carriers: tuple[Carrier, ...] = ()
+    """In the order in which they are tried. With none, the translator is left alone."""
+    every: tuple[str, ...] = ()
+    """The types of which it takes every name, and not only those that a list or memory settles."""
+    insists: bool = False
+    """Whether the words around a required name are translated apart, if no carrier takes it."""
+    watches: bool = False
+    """Whether it puts right the other names that the translator translates or respells."""
 
 
 class TrainingPair(NamedTuple):
@@ -48,6 +66,8 @@ class NameTrace(NamedTuple):
     written: int
     """How often the model wrote its placeholder: 0 is dropped, and 2 or more is repeated."""
     parts: Sequence[FilledPart] = ()
+    carrier: str = "tag"
+    """What took it through the translator. A model that neint trained has reserved tags."""
 
 
 class Translation(NamedTuple):
@@ -55,6 +75,13 @@ class Translation(NamedTuple):
     tags: Sequence[NameTrace] = ()
     invented: int = 0
     """Placeholders in the model's output that the source did not have."""
+    untranslated: int = 0
+    """Parts of the line that got no usable reply, and are left as the source has them."""
+
+    @property
+    def apart(self) -> int:
+        """The names that only the last resort kept."""
+        return sum(name.carrier == APART for name in self.tags)
 
 
 class Method(BaseModel):
@@ -74,6 +101,13 @@ class Method(BaseModel):
     def tokens(self) -> tuple[str, ...]:
         """The reserved tokens, which no text can spell."""
         return ()
+
+    def carriage(self) -> Carriage:
+        """A method that also works with no training overrides this."""
+        raise UserError(
+            f"The method {type(self).__name__} changes how a model is trained, and --translator "
+            "trains none."
+        )
 
     def prepare_pairs(
         self, pairs: Iterable[TrainingPair], vocabulary: Vocabulary, knowledge: Knowledge

@@ -1,7 +1,8 @@
 """Plain subwords, with no knowledge of names."""
 
-from neint.methods.base import Method
+from neint.methods.base import Carriage, Method
 
 
 class Baseline(Method):
-    pass
+    def carriage(self) -> Carriage:
+        return Carriage()

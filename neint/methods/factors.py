@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ne_translator.engine import Factors, Streams
-from neint.methods.base import Method, Needs
+from neint.methods.base import Carriage, Method, Needs
+from neint.runtime.errors import UserError
 from neint.text.sentence import ENTITY_TYPES, Piece, Sentence, Stretch
 from neint.text.vocabulary import Vocabulary
 
@@ -25,6 +26,12 @@ class SourceFactors(Method):
     def factors(self) -> Factors:
         classes = 1 + (len(ENTITY_TYPES) if self.classes == "fine" else 1)
         return Factors((classes, len(IOB)) if self.iob else (classes,), self.combine)
+
+    def carriage(self) -> Carriage:
+        raise UserError(
+            "The method factors adds embeddings to a model, which only training can teach it. "
+            "With --translator, use inline, tagreplace or hybrid."
+        )
 
     def encode(self, source: Sentence, vocabulary: Vocabulary) -> Streams:
         stretches = vocabulary.subwords.cut(source)

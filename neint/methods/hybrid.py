@@ -11,7 +11,8 @@ from typing import NamedTuple
 from ne_translator.engine import Factors, Hypothesis, Streams
 from ne_translator.memory import FAMILIAR, Entry
 from ne_translator.names import lookup_key
-from neint.methods.base import Method, Needs, Prepared, TrainingPair, Translation
+from neint.backends.carriers import GLOSSARY, INLINE, MASKS, PLAIN
+from neint.methods.base import Carriage, Method, Needs, Prepared, TrainingPair, Translation
 from neint.methods.placeholders import mask, unmask
 from neint.names.filling import Fill
 from neint.names.knowledge import Knowledge
@@ -49,6 +50,10 @@ class Hybrid(Method):
     @property
     def tokens(self) -> tuple[str, ...]:
         return _PLACEHOLDERS
+
+    def carriage(self) -> Carriage:
+        """The carriers that let the translator inflect a name come first."""
+        return Carriage((PLAIN, GLOSSARY, INLINE, *MASKS), insists=True, watches=True)
 
     def prepare_pairs(
         self, pairs: Iterable[TrainingPair], vocabulary: Vocabulary, knowledge: Knowledge

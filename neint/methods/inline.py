@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from ne_translator.engine import Streams
-from neint.methods.base import Method, Needs
+from neint.backends.carriers import GLOSSARY, INLINE
+from neint.methods.base import Carriage, Method, Needs
 from neint.text.sentence import ENTITY_TYPES, Piece, Sentence, Stretch
 from neint.text.vocabulary import Vocabulary
 
@@ -14,6 +15,10 @@ class Inline(Method):
     @property
     def tokens(self) -> tuple[str, ...]:
         return tuple(tag for type in ENTITY_TYPES for tag in _tags(type))
+
+    def carriage(self) -> Carriage:
+        """A translator that never learned the tags is shown each name's target in their place."""
+        return Carriage((GLOSSARY, INLINE), every=ENTITY_TYPES)
 
     def encode(self, source: Sentence, vocabulary: Vocabulary) -> Streams:
         return [enclose(vocabulary.subwords.cut(source), vocabulary.ids.__getitem__)]

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from pydantic import Field
 
 from ne_translator.engine import Hypothesis, Streams
-from neint.methods.base import Method, Needs, Prepared, TrainingPair, Translation
+from neint.backends.carriers import PLACEHOLDERS, STAND_IN
+from neint.methods.base import Carriage, Method, Needs, Prepared, TrainingPair, Translation
 from neint.methods.placeholders import mask, unmask
 from neint.names.filling import Fill
 from neint.names.knowledge import Knowledge
@@ -44,6 +45,9 @@ class TagReplace(Method):
         return tuple(
             placeholder for type in dict.fromkeys(self.types) for placeholder in _of_type(type)
         )
+
+    def carriage(self) -> Carriage:
+        return Carriage((*PLACEHOLDERS, STAND_IN), every=self.types, insists=True)
 
     def prepare_pairs(
         self, pairs: Iterable[TrainingPair], vocabulary: Vocabulary, knowledge: Knowledge

@@ -1,6 +1,7 @@
-"""Marks the names of a translation by those of its source, where its language has no tagger."""
+"""Finds the names of a translation by the sound of those of its source."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 from rapidfuzz.distance import Indel
@@ -18,19 +19,33 @@ _PIECES_OF_AN_UNKNOWN_WORD = 5
 """A segmenter cuts a name that it does not know into about so many at most."""
 
 
+class Heard:
+    """How the words of a translation sound."""
+
+    def __init__(self, text: str, pair: Pair) -> None:
+        self._text, self._pair = text, pair
+
+    @cached_property
+    def _words(self) -> list[tuple[Span, str]]:
+        return list(_words(self._text, self._pair))
+
+    def like(self, name: str) -> list[tuple[int, int]]:
+        """The stretches that sound like a name of the source, the likest first."""
+        sound = consonants(self._pair.source.romanise(name))
+        if len(sound) < _FEWEST_CONSONANTS:
+            return []
+        most_words = len(PART.findall(name.replace("-", " ")))
+        most_words *= 1 if self._pair.target.separator else _PIECES_OF_AN_UNKNOWN_WORD
+        runs = _runs_that_sound_like(sound, self._words, most_words, self._text)
+        return [(start, end) for _, start, end in sorted(runs, key=lambda run: -run[0])]
+
+
 def carry(source: Sentence, target: Sentence, pair: Pair) -> Sentence:
     """The target with the words added as entities that sound like one of the source's."""
     entities = list(target.entities)
-    words = list(_words(target.text, pair)) if source.entities else []
+    heard = Heard(target.text, pair)
     for entity in source.entities:
-        name = pair.source.bare(source.name(entity))
-        sound = consonants(pair.source.romanise(name))
-        if len(sound) < _FEWEST_CONSONANTS:
-            continue
-        most_words = len(PART.findall(name.replace("-", " ")))
-        most_words *= 1 if pair.target.separator else _PIECES_OF_AN_UNKNOWN_WORD
-        runs = _runs_that_sound_like(sound, words, most_words, target.text)
-        for _, start, end in sorted(runs, key=lambda run: -run[0]):
+        for start, end in heard.like(pair.source.bare(source.name(entity))):
             span = Span(start, end, entity.type)
             others = [one for one in entities if not (start <= one.start and one.end <= end)]
             if span not in entities and not any(map(span.overlaps, others)):

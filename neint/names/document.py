@@ -39,6 +39,9 @@ class Document:
         """Of the dictionary's people who have been named."""
         self._spellings: OrderedDict[str, _Spelling] = OrderedDict()
         self._surname_matcher = Matcher.of([], self._source)
+        self.renderings: OrderedDict[str, str] = OrderedDict()
+        """How a translator that is not trained here is to spell the words of other names."""
+        self.tagged_surnames: OrderedDict[str, str] = OrderedDict()
 
     def mark(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Set which names are required: the dictionary's, and the surnames of its people."""
@@ -56,7 +59,7 @@ class Document:
         marked = []
         for sentence, required, named in zip(sentences, spans, surnames, strict=True):
             for surname in named:
-                _remember(self._surnames, surname, surname)
+                remember(self._surnames, surname, surname)
             required += self._lone_surnames(sentence, required)
             marked.append(sentence._replace(required=tuple(sorted(required))))
         return marked
@@ -97,14 +100,14 @@ class Document:
             is_same = earlier.type == request.type or UNTYPED in (earlier.type, request.type)
             filling = Filling(earlier.text, "document") if is_same else filling
         is_surname = earlier is not None and earlier.type == UNTYPED
-        _remember(
+        remember(
             self._spellings, name, _Spelling(filling.text, UNTYPED if is_surname else request.type)
         )
         if _is_person(name, request.type):
             listed = self._dictionary.variants(name)
             full_name = listed[0].source if listed else name
             for surname, spelling in _surnames(full_name, filling.text).items():
-                _remember(self._spellings, surname, _Spelling(spelling, UNTYPED))
+                remember(self._spellings, surname, _Spelling(spelling, UNTYPED))
         return filling
 
     def _surname_in(self, name: str) -> str | None:
@@ -115,7 +118,8 @@ class Document:
         )
 
 
-def _remember(latest: OrderedDict[str, Value], name: str, value: Value) -> None:
+def remember(latest: OrderedDict[str, Value], name: str, value: Value) -> None:
+    """Add a name to those that were met last."""
     latest[name] = value
     latest.move_to_end(name)
     if len(latest) > _MOST_NAMES:

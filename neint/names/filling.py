@@ -54,6 +54,12 @@ def make_fill(knowledge: Knowledge, files: NameFiles, model: NameModel | None) -
     return _without_forbidden(fill, knowledge, in_order) if knowledge.dictionary else fill
 
 
+def make_untrained_fill(knowledge: Knowledge) -> Fill:
+    """From the dictionary, memory and rules alone."""
+    fill, others = _by_ranking(knowledge, None), NameTranslator({})
+    return _without_forbidden(fill, knowledge, others) if knowledge.dictionary else fill
+
+
 def _by_ranking(knowledge: Knowledge, model: NameModel | None) -> Fill:
     pair = knowledge.pair
     rules = Rules(knowledge.memory, pair.needs_spelling, pair.uses_pinyin)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from pathlib import Path
 
 from anyascii import anyascii
 
@@ -13,7 +14,11 @@ from ne_translator.chinese import is_han, place_stem
 from ne_translator.memory import Entries, Entry, Memory
 from ne_translator.names import PART, Name, lookup_key
 from ne_translator.ranking import Rules
+from neint.files.lines import StrPath
+from neint.files.name_lists import read_names
 from neint.languages import Pair
+from neint.names.indexes import cached_index
+from neint.names.knowledge import MEMORY
 from neint.names.matching import Matcher
 from neint.names.pairing import Units, counterparts, pair_sentences
 from neint.names.spotting.spotter import Spotter
@@ -111,6 +116,21 @@ def learn_memory(corpus: Corpus, links: Links, listed: Sequence[Name], pair: Pai
     _propose_by_rules(evidence, corpus, memory(), pair)
     _count(evidence, corpus, pair)
     return memory()
+
+
+def memory_of_list(listed: Sequence[Name], pair: Pair) -> Memory:
+    return learn_memory(list, Links.of([]), listed, pair)
+
+
+def read_memory(path: StrPath, pair: Pair, encoding: str) -> Memory:
+    """Of a user's name list. That of a large one is made once."""
+
+    def learn() -> Memory:
+        return memory_of_list(read_names(path, pair, encoding=encoding), pair)
+
+    settings = ["memory", pair.tag, encoding]
+    index = cached_index(Path(path), settings, lambda folder: learn().save(folder / MEMORY))
+    return Memory.load(index / MEMORY) if index else learn()
 
 
 def _propose_by_links(

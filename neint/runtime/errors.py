@@ -1,7 +1,8 @@
 """The two kinds of failure that reach a user as a message rather than a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from typing import Any
 
 
 class UserError(Exception):
@@ -10,6 +11,14 @@ class UserError(Exception):
 
 class RunError(Exception):
     """Sound input that could not be processed: a diverged loss, a dead worker, no memory."""
+
+
+class Unfinished(RunError):
+    """A translator failed after some lines. `finished` has those that were not yet handed on."""
+
+    def __init__(self, message: str, finished: Sequence[Any] = ()) -> None:
+        super().__init__(message)
+        self.finished = list(finished)
 
 
 def unknown(kind: str, given: str, valid: Iterable[str]) -> UserError:

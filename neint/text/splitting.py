@@ -17,6 +17,8 @@ _SENTENCE_END = regex.compile(
 _CLAUSE_ENDS = regex.compile(r"[;:؛]\s+|[；：]"), regex.compile(r"[,،]\s+|，")
 _WEAKER_BREAKS = regex.compile("、"), regex.compile(r"\s+"), regex.compile(r"\X")
 _CLINGS = regex.compile(r"[,.;:!?)]")
+_MAYBE_ABBREVIATED = regex.compile(r"(?r)\b(?:\p{Lu}\p{L}{0,3}|\p{L}\.\p{L}|vs|v|etc)\.\s*")
+"""As Sen. and p.m. are. A sentence that ends in Rome. is left with the next."""
 
 
 def split(sentence: Sentence, fits: Callable[[Sentence], bool]) -> list[Sentence]:
@@ -30,6 +32,31 @@ def split(sentence: Sentence, fits: Callable[[Sentence], bool]) -> list[Sentence
         _nearest_cut(sentence, (*_CLAUSE_ENDS, *_WEAKER_BREAKS)) or len(sentence.text) // 2
     ]
     return [smaller for part in _parts(sentence, cuts) for smaller in split(part, fits)]
+
+
+def sentences(line: Sentence) -> list[Sentence]:
+    """The line cut wherever a sentence surely ends."""
+    cuts = _cuts(line, _SENTENCE_END)
+    return _parts(line, [at for at in cuts if not _MAYBE_ABBREVIATED.match(line.text, 0, at)])
+
+
+def count_sentences(text: str) -> int:
+    return 1 + len(_cuts(Sentence(text), _SENTENCE_END))
+
+
+def ends_a_sentence(text: str) -> bool:
+    return len(sentences(Sentence(f"{text} X"))[-1].text) == 1
+
+
+def smaller(sentence: Sentence, lost: Sequence[Span]) -> list[Sentence]:
+    """A sentence that was not translated whole, in its clauses or else around a lost name.
+
+    There are no parts if it has neither.
+    """
+    parts = clauses(sentence)
+    if len(parts) == 1 and lost:
+        parts = around(sentence, lost[0])
+    return parts if parts != [sentence] else []
 
 
 def clauses(sentence: Sentence) -> list[Sentence]:

@@ -7,8 +7,14 @@ from tempfile import TemporaryDirectory
 from ne_translator.units import Vocabulary as NameVocabulary
 from neint.engines import Compute
 from neint.files.lines import StrPath
-from neint.runtime.errors import unknown
-from neint.translation.manifest import NameModelManifest, SystemManifest, check_unused
+from neint.runtime.errors import UserError, unknown
+from neint.translation.manifest import (
+    NameModelManifest,
+    SteeredManifest,
+    SystemManifest,
+    check_unused,
+    manifest_kind,
+)
 
 _FORMATS = ("ctranslate2",)
 _WORD_VOCABULARIES = ("shared", "source", "source_1", "target")
@@ -20,6 +26,8 @@ def export(model: StrPath, *, out: StrPath, to: str = "ctranslate2") -> None:
     if to not in _FORMATS:
         raise unknown("format", to, _FORMATS)
     folder, out = Path(model), Path(out)
+    if manifest_kind(folder) is SteeredManifest:
+        raise UserError(f"{folder} only names a translator, and holds no model to export.")
     check_unused(out)
     out.absolute().parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=out.absolute().parent) as scratch:

@@ -24,6 +24,7 @@ from neint.methods.base import Method
 from neint.names.knowledge import NAME_FILES
 from neint.runtime.errors import UserError
 from neint.runtime.parts import Parts, find_damage, list_parts
+from neint.runtime.ranges import MAX_BEAM
 from neint.text.subwords import Subwords
 from neint.text.vocabulary import Vocabulary
 
@@ -38,7 +39,6 @@ class _Manifest(BaseModel):
 
     format: int = Field(default=FORMAT, ge=1)
     pair: Pair
-    setup: Setup
     parts: Parts = {}
     """All the other files of the folder."""
     digest: str = ""
@@ -90,7 +90,6 @@ class _Manifest(BaseModel):
 
     def _check_usable(self, path: Path) -> None:
         """Refuse what this installation has no code for."""
-        self.setup.implementation()
 
     def _damage(self, folder: Path) -> Iterator[str]:
         if self.format == 1:
@@ -137,8 +136,29 @@ class MethodChoice(BaseModel):
     def build(self) -> Method:
         return self.implementation().model_validate(self.settings)
 
+    def check_installed(self, path: Path) -> None:
+        """`path` is the manifest that names it."""
+        installed = self.implementation().version
+        if self.version != installed:
+            raise UserError(
+                f"{path} is for version {self.version} of the method {self.name}, and this is "
+                f"version {installed}. Install that version, or train the model again."
+            )
+        try:
+            self.build()
+        except ValidationError as error:
+            reason = error.errors()[0]["msg"]
+            raise UserError(f"{path} has settings that {self.name} refuses: {reason}.") from error
 
-class SystemManifest(_Manifest):
+
+class _TrainedManifest(_Manifest):
+    setup: Setup
+
+    def _check_usable(self, path: Path) -> None:
+        self.setup.implementation()
+
+
+class SystemManifest(_TrainedManifest):
     file = "system.json"
     hint = "Give a folder from a run's models/."
 
@@ -161,17 +181,7 @@ class SystemManifest(_Manifest):
 
     def _check_usable(self, path: Path) -> None:
         super()._check_usable(path)
-        name, installed = self.method.name, self.method.implementation().version
-        if self.method.version != installed:
-            raise UserError(
-                f"{path} is for version {self.method.version} of the method {name}, and this is "
-                f"version {installed}. Install that version, or train the model again."
-            )
-        try:
-            self.method.build()
-        except ValidationError as error:
-            reason = error.errors()[0]["msg"]
-            raise UserError(f"{path} has settings that {name} refuses: {reason}.") from error
+        self.method.check_installed(path)
 
     def _damage_to_format_1(self, folder: Path) -> Iterator[str]:
         from neint.translation.format_1 import damage_to_system
@@ -182,7 +192,29 @@ class SystemManifest(_Manifest):
             NameModelManifest.load(folder / "name-model")
 
 
-class NameModelManifest(_Manifest):
+class SteeredManifest(_Manifest):
+    """Of a system around a translator that was not trained. The folder holds only its names."""
+
+    file = "translator.json"
+    hint = SystemManifest.hint
+
+    format: int = Field(default=FORMAT, ge=2)
+    translator: str | None
+    """As the user would name it. None is a Python function."""
+    url: str | None
+    method: MethodChoice
+    tagger: str | None
+    beam: int = Field(ge=1, le=MAX_BEAM)
+
+    def _check_usable(self, path: Path) -> None:
+        self.method.check_installed(path)
+
+
+def manifest_kind(folder: Path) -> type[SystemManifest] | type[SteeredManifest]:
+    return SteeredManifest if (folder / SteeredManifest.file).exists() else SystemManifest
+
+
+class NameModelManifest(_TrainedManifest):
     file = "name-model.json"
     hint = "Give a folder that `neint ne-translator train` wrote, or a model's name-model/."
 

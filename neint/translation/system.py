@@ -18,7 +18,7 @@ from neint.names.document import Document
 from neint.names.filling import Fill, Filling, Request, make_fill
 from neint.names.knowledge import Knowledge, NameFiles
 from neint.text.sentence import Sentence, Span
-from neint.text.splitting import around, clauses, rejoin, split
+from neint.text.splitting import rejoin, smaller, split
 from neint.text.vocabulary import Vocabulary
 from neint.translation.manifest import SystemManifest
 from neint.translation.name_model import open_name_model
@@ -109,14 +109,14 @@ class System:
 
         search(asked, beam, progress)
         search(list(filter(dropped.get, asked)), _WIDER_BEAM * beam, no_progress)
-        smaller = {
+        cuts = {
             index: cut
             for index in filter(dropped.get, asked)
             if (cut := _cut_for(dropped[index], parts[index]))
         }
-        again = iter(self._decode([*chain(*smaller.values())], decoder, beam) if smaller else ())
+        again = iter(self._decode([*chain(*cuts.values())], decoder, beam) if cuts else ())
         return [
-            [one for _ in smaller[index] for one in next(again)] if index in smaller else [part]
+            [one for _ in cuts[index] for one in next(again)] if index in cuts else [part]
             for index, part in enumerate(parts)
         ]
 
@@ -171,13 +171,9 @@ def _needs_model(sentence: Sentence) -> bool:
 
 
 def _cut_for(dropped: Sequence[Span], part: Part) -> list[Part]:
-    """Into its clauses, or if it has only one, around a required name that was dropped."""
     line, sentence, _ = part
     lost = [span for span in sentence.required if span in dropped]
-    cut = clauses(sentence)
-    if len(cut) == 1 and lost:
-        cut = around(sentence, lost[0])
-    return [Part(line, one) for one in cut] if cut != [sentence] else []
+    return [Part(line, one) for one in smaller(sentence, lost)]
 
 
 def _name_alone(request: Request, filling: Filling) -> Translation:

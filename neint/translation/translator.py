@@ -1,76 +1,68 @@
-"""Translating raw text with a model folder."""
+"""Translating raw text, with its names handled."""
 
 from __future__ import annotations
 
-import shlex
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
 
 from ne_translator.engine import Progress, no_progress
-from neint.engines import Compute
+from neint.backends.function import LinesToLines
 from neint.files.lines import StrPath
-from neint.languages import Language
 from neint.methods.base import Translation
-from neint.names.dictionary import Dictionary
 from neint.names.document import Document
-from neint.names.knowledge import NameFiles
 from neint.names.tagging import TaggerOf
-from neint.ner.choices import choose_taggers, is_known, map_paths, serves, tags_any_text
-from neint.runtime.errors import UserError
+from neint.ner import device_for
+from neint.runtime.errors import RunError, Unfinished, UserError
 from neint.runtime.garbage import without_collector
-from neint.runtime.hardware import DeviceChoice, count_cores, pick_device
+from neint.runtime.hardware import DeviceChoice
+from neint.runtime.progress import warn
 from neint.runtime.ranges import MAX_BEAM, check_range
 from neint.text.sentence import Sentence
-from neint.translation.manifest import SystemManifest
-from neint.translation.system import System
+from neint.translation.opening import Named, Wishes, open_translator
 
-_LINES_AT_ONCE = 10_000
+_LINES_TO_NAME = 10
 
 
 class Translator:
-    """A trained system. Open one with `Translator.load`."""
+    """A model folder, or any other translator, that obeys names."""
 
-    def __init__(
-        self, folder: Path, manifest: SystemManifest, dictionary: Dictionary, compute: Compute
-    ) -> None:
-        self.pair, self._beam = manifest.pair, manifest.beam
-        self._system = System.assemble(manifest, folder, NameFiles.in_folder(folder), dictionary)
-        self._tagger = None
-        if manifest.tagger:
-            self._tagger = TaggerOf(manifest.tagger, self.pair.source, device=compute.device)
-        self._decoder = manifest.setup.start(compute).load(folder / "engine")
-        self._fill = self._system.load_fill(compute)
-
-    @classmethod
     @without_collector()
-    def load(
-        cls,
-        folder: StrPath,
+    def __init__(
+        self,
+        translator: Named,
         *,
+        pair: str | None = None,
         dictionary: StrPath | None = None,
+        names: StrPath | None = None,
+        url: str | None = None,
+        function: LinesToLines | None = None,
+        trust: bool = False,
         ner: str | None = None,
         encoding: str = "utf-8",
         device: DeviceChoice = "auto",
-    ) -> Translator:
-        """Open a model folder. `dictionary` goes before the one that the model was built with.
+    ) -> None:
+        """`translator` is a folder, a name such as `hf:google-t5/t5-small` or `deepl:`, or a
+        function from a list of lines to a list of lines.
 
-        `ner` names another tagger than the one that it was trained with.
+        With a folder, `dictionary` goes before its own, and `ner` replaces its tagger. One that
+        names a command or a service needs `trust`, and one that was made with a function needs
+        that `function` again.
         """
-        folder = Path(folder)
-        manifest = SystemManifest.load(folder)
-        if manifest.tagger:
-            manifest.tagger = _tagger(manifest.tagger, ner, folder, manifest.pair.source)
-        if dictionary is not None and not manifest.method.build().needs.filling:
-            raise UserError(
-                f"A {manifest.method.name} model cannot obey a dictionary. "
-                "One of hybrid or tagreplace can."
-            )
-        given = Dictionary.read(dictionary, manifest.pair, encoding)
-        return cls(folder, manifest, given, Compute(pick_device(device), count_cores()))
+        wishes = Wishes(pair, dictionary, names, url, function, trust, ner, encoding, device)
+        self._opened = open_translator(translator, wishes)
+        self.pair, self._tagger = self._opened.pair, None
+        if tagger := self._opened.tagger:
+            self._tagger = TaggerOf(tagger, self.pair.source, device=device_for([tagger], device))
+
+    @classmethod
+    def load(cls, translator: Named, **options: Any) -> Translator:
+        """The same as `Translator(translator, **options)`."""
+        return cls(translator, **options)
 
     def new_document(self) -> Document:
         """To pass to several calls whose lines are one text."""
-        return self._system.new_document()
+        return self._opened.new_document()
 
     def translate(
         self,
@@ -95,36 +87,70 @@ class Translator:
         document: Document | None = None,
         progress: Progress = no_progress,
     ) -> list[Translation]:
-        """Like `translate`, but each text comes with what became of its masked names."""
+        """Like `translate`, but each text comes with what became of its names."""
         if isinstance(lines, str):
             raise TypeError("Give a list of lines, not one string.")
-        beam = self._beam if beam is None else beam
-        check_range("beam", beam, MAX_BEAM)
-        lines, document = list(lines), document or self.new_document()
-        fill = document.consistent(self._fill)
         translations: list[Translation] = []
-
-        def advance(done: int, total: int) -> None:
-            progress(len(translations) + len(batch) * done // total, len(lines))
-
-        while batch := lines[len(translations) : len(translations) + _LINES_AT_ONCE]:
-            sentences = list(self._tagger.tag(batch) if self._tagger else map(Sentence, batch))
-            parts = self._system.decode(
-                sentences, document, self._decoder, beam=beam, progress=advance
-            )
-            translations += self._system.restore(parts, len(batch), fill)
+        try:
+            for _, found in self.stream(
+                [list(lines)], beam=beam, document=document, progress=progress
+            ):
+                translations += found
+        except Unfinished as error:
+            error.finished = translations
+            raise
         return translations
 
+    def stream(
+        self,
+        batches: Iterable[list[str]],
+        *,
+        beam: int | None = None,
+        document: Document | None = None,
+        progress: Progress = no_progress,
+    ) -> Iterator[tuple[list[str], list[Translation]]]:
+        """Lines with their translations, as they are finished. All the batches are one text."""
+        beam = self._opened.beam if beam is None else beam
+        check_range("beam", beam, MAX_BEAM)
+        document, size = document or self.new_document(), self._opened.lines_at_once
+        done = 0
+        for batch in batches:
+            known = done + len(batch)
+            for lines in (batch[at : at + size] for at in range(0, len(batch), size)):
+                advance = partial(_advance, progress, done, len(lines), known)
+                translations, failure = self._some(lines, document, beam, advance)
+                _warn_of_untranslated(translations, done)
+                if translations:
+                    yield lines[: len(translations)], translations
+                done += len(translations)
+                if failure and done:
+                    raise Unfinished(f"{failure} It stopped after line {done:,}.") from failure
+                if failure:
+                    raise failure
+        self._opened.finish()
 
-def _tagger(stored: str, chosen: str | None, folder: Path, language: Language) -> str:
-    if chosen:
-        return choose_taggers(chosen, [language])[language]
-    own = map_paths(stored, str, within=folder.absolute())
-    if not tags_any_text(own):
-        raise UserError("This model was trained on annotations. Name a tagger with --ner.")
-    if not is_known(own) or not serves(own, language):  # a spaCy pipeline, for one, can unpickle
-        raise UserError(
-            f"{folder / SystemManifest.file} names a tagger that neint does not know, and loading "
-            f"one can run code. If you trust it, add: --ner {shlex.quote(own)}"
+    def _some(
+        self, lines: list[str], document: Document, beam: int, progress: Progress
+    ) -> tuple[list[Translation], Exception | None]:
+        """All the translations, or else the first few and what stopped the rest."""
+        sentences = list(self._tagger.tag(lines) if self._tagger else map(Sentence, lines))
+        try:
+            return self._opened.translate(sentences, document, beam, progress), None
+        except Unfinished as error:
+            return error.finished, error
+        except (RunError, UserError) as error:
+            return [], error
+
+
+def _advance(progress: Progress, before: int, lines: int, known: int, done: int, of: int) -> None:
+    progress(before + lines * done // of, known)
+
+
+def _warn_of_untranslated(translations: list[Translation], before: int) -> None:
+    numbers = [str(line) for line, one in enumerate(translations, before + 1) if one.untranslated]
+    if numbers:
+        more = ", and more" * (len(numbers) > _LINES_TO_NAME)
+        warn(
+            "The translator gave no usable reply for some text, which stays untranslated, in "
+            f"line {', '.join(numbers[:_LINES_TO_NAME])}{more}."
         )
-    return own

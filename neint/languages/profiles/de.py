@@ -24,6 +24,9 @@ class German(Language):
         """Capitals and Swiss German have no ß."""
         return word.replace("ß", "ss").replace("ẞ", "SS")
 
+    def in_genitive(self, name: str) -> str:
+        return f"{name}’" if name.endswith(("s", "ß", "x", "z")) else f"{name}s"
+
     def lemma(self, word: str) -> str | None:
         return super().lemma(word) or super().lemma(word.replace("ss", "ß"))
 

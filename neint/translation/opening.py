@@ -1,0 +1,243 @@
+"""Opens whatever the user calls a translator: a model folder, a backend's name, or a function."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+from os import fspath
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from ne_translator.engine import Progress
+from neint.backends import find_backend, names_a_backend, open_backend
+from neint.backends.base import Backend, Options
+from neint.backends.function import Function, LinesToLines
+from neint.backends.replies import Replies
+from neint.engines import Compute
+from neint.files.lines import StrPath
+from neint.languages import Language, Pair
+from neint.methods.base import Method, Translation
+from neint.methods.hybrid import Hybrid
+from neint.names.dictionary import Dictionary
+from neint.names.document import Document
+from neint.names.knowledge import Knowledge, NameFiles
+from neint.ner.choices import choose_taggers, is_known, map_paths, serves, tags_any_text
+from neint.runtime.errors import UserError
+from neint.runtime.hardware import DeviceChoice, count_cores, pick_device
+from neint.runtime.parts import hash_of
+from neint.text.sentence import Sentence
+from neint.translation.manifest import SteeredManifest, SystemManifest, manifest_kind
+from neint.translation.steering import SteeredSystem
+from neint.translation.system import System
+
+Named = StrPath | LinesToLines
+"""A translator, as the user gives it."""
+
+
+class Wishes(NamedTuple):
+    """The options of `Translator`."""
+
+    pair: str | None = None
+    dictionary: StrPath | None = None
+    names: StrPath | None = None
+    url: str | None = None
+    function: LinesToLines | None = None
+    trust: bool = False
+    ner: str | None = None
+    encoding: str = "utf-8"
+    device: DeviceChoice = "auto"
+
+
+class Opened(Protocol):
+    pair: Pair
+    tagger: str | None
+    beam: int
+    lines_at_once: int
+
+    def new_document(self) -> Document: ...
+
+    def translate(
+        self, lines: Sequence[Sentence], document: Document, beam: int, progress: Progress
+    ) -> list[Translation]: ...
+
+    def finish(self) -> None:
+        """A whole text is translated."""
+
+
+def open_translator(translator: Named, wishes: Wishes) -> Opened:
+    if callable(translator) or names_a_backend(fspath(translator)):
+        pair = Pair.parse(wishes.pair) if wishes.pair else None
+        backend = connect(translator, Options(pair, wishes.url, wishes.device))
+        tagger = choose_taggers(wishes.ner, [backend.pair.source])[backend.pair.source]
+        return _Steered(backend, Hybrid(), tagger, backend.beam, NameFiles(), wishes)
+
+    folder = Path(translator)
+    manifest = _manifest_kind(folder).load(folder)
+    _check_pair(wishes.pair, manifest.pair, folder)
+    if manifest.tagger:
+        file = folder / manifest.file
+        manifest.tagger = _tagger(manifest.tagger, wishes.ner, file, manifest.pair.source)
+    if isinstance(manifest, SystemManifest):
+        return _Trained(folder, manifest, wishes)
+    options = Options(manifest.pair, wishes.url or manifest.url, wishes.device)
+    backend = connect(_permitted(manifest, folder, wishes), options)
+    files = NameFiles.in_folder(folder).existing()
+    return _Steered(backend, manifest.method.build(), manifest.tagger, manifest.beam, files, wishes)
+
+
+def foresee(translator: str, pair: str | None) -> tuple[Pair | None, bool]:
+    """Its languages, if they show before it is opened, and whether it will need a tagger."""
+    if names_a_backend(translator):
+        return Pair.parse(pair) if pair else None, True
+    manifest = _manifest_kind(Path(translator)).read(Path(translator))
+    return manifest.pair, bool(manifest.tagger)
+
+
+def connect(translator: Named, options: Options) -> Backend:
+    """Any translator as a backend, so that names can be carried through it."""
+    if callable(translator):
+        return Function(translator, options)
+    if names_a_backend(fspath(translator)):
+        return open_backend(fspath(translator), options)
+    return _Folder(fspath(translator), options)
+
+
+def _manifest_kind(folder: Path) -> type[SystemManifest] | type[SteeredManifest]:
+    if not folder.exists():
+        raise UserError(
+            f"There is no folder {folder}. Give one from a run's models/, or hf:NAME, "
+            "openai:MODEL, deepl:, libre: or cmd:COMMAND."
+        )
+    return manifest_kind(folder)
+
+
+class _Folder(Backend):
+    """A model that neint trained."""
+
+    is_harmless = True
+
+    def __init__(self, argument: str, options: Options) -> None:
+        folder = Path(argument).resolve()
+        if _manifest_kind(folder) is SteeredManifest:
+            raise UserError(f"{argument} only names a translator. Name that one itself.")
+        manifest = SystemManifest.read(folder)
+        _check_pair(options.pair and options.pair.tag, manifest.pair, folder)
+        super().__init__(str(folder), options._replace(pair=manifest.pair))
+        self.identity, self._device = hash_of(folder / manifest.file), options.device
+        self._loaded: LinesToLines | None = None
+
+    def translate(self, lines: list[str]) -> Sequence[str]:
+        from neint.translation.translator import Translator
+
+        self._loaded = self._loaded or Translator(self.argument, device=self._device).translate
+        return self._loaded(lines)
+
+
+class _Trained:
+    lines_at_once = 10_000
+
+    def __init__(self, folder: Path, manifest: SystemManifest, wishes: Wishes) -> None:
+        if wishes.names or wishes.url or wishes.function:
+            raise UserError(
+                f"{folder} is a trained model. It takes no --url, and has its own --names."
+            )
+        if wishes.dictionary is not None and not manifest.method.build().needs.filling:
+            raise UserError(
+                f"A {manifest.method.name} model cannot obey a dictionary. "
+                "One of hybrid or tagreplace can."
+            )
+        self.pair, self.tagger, self.beam = manifest.pair, manifest.tagger, manifest.beam
+        dictionary = Dictionary.read(wishes.dictionary, self.pair, wishes.encoding)
+        compute = Compute(pick_device(wishes.device), count_cores())
+        self._system = System.assemble(manifest, folder, NameFiles.in_folder(folder), dictionary)
+        self._decoder = manifest.setup.start(compute).load(folder / "engine")
+        self._fill = self._system.load_fill(compute)
+
+    def new_document(self) -> Document:
+        return self._system.new_document()
+
+    def translate(
+        self, lines: Sequence[Sentence], document: Document, beam: int, progress: Progress
+    ) -> list[Translation]:
+        parts = self._system.decode(lines, document, self._decoder, beam=beam, progress=progress)
+        return self._system.restore(parts, len(lines), document.consistent(self._fill))
+
+    def finish(self) -> None:
+        pass
+
+
+class _Steered:
+    def __init__(
+        self,
+        backend: Backend,
+        method: Method,
+        tagger: str | None,
+        beam: int,
+        files: NameFiles,
+        wishes: Wishes,
+    ) -> None:
+        if (wishes.dictionary or wishes.names) and not method.carriage().carriers:
+            raise UserError("A baseline cannot obey a dictionary or names. Any other method can.")
+        self.pair, self.tagger, self.beam = backend.pair, tagger, beam
+        self.lines_at_once = backend.lines_at_once
+        dictionary = Dictionary.read(wishes.dictionary, self.pair, wishes.encoding)
+        knowledge = Knowledge.load(files, self.pair, dictionary)
+        if wishes.names:
+            from neint.names.learning import (
+                read_memory,
+            )  # it brings the aligner, which loads slowly
+
+            listed = read_memory(wishes.names, self.pair, wishes.encoding)
+            knowledge = replace(knowledge, memory=listed.before(knowledge.memory))
+        self._system = SteeredSystem(backend, method, knowledge)
+        is_kept = backend.is_paid and backend.identity
+        self._replies = Replies.of_unfinished_texts() if is_kept else None
+
+    def new_document(self) -> Document:
+        return self._system.new_document()
+
+    def translate(
+        self, lines: Sequence[Sentence], document: Document, beam: int, progress: Progress
+    ) -> list[Translation]:
+        return self._system.translate(
+            lines, document, beam=beam, replies=self._replies, progress=progress
+        )
+
+    def finish(self) -> None:
+        if self._replies:
+            self._replies.forget_used()
+
+
+def _check_pair(given: str | None, own: Pair, folder: Path) -> None:
+    if given and not all(map(Language.is_written_as, Pair.parse(given), own)):
+        raise UserError(f"{folder} translates {own}, not {given}.")
+
+
+def _permitted(manifest: SteeredManifest, folder: Path, wishes: Wishes) -> Named:
+    """A folder may come from anyone, so it runs no command and sends no text by itself."""
+    name = manifest.translator
+    if wishes.function:
+        return wishes.function
+    if name is None:
+        raise UserError(f"{folder} is for a Python function. Give it: Translator(..., function=f).")
+    if wishes.trust or not names_a_backend(name) or find_backend(name).is_harmless:
+        return name
+    address = f" at {wishes.url or manifest.url!r}" * bool(wishes.url or manifest.url)
+    raise UserError(
+        f"{folder} would hand your text to {name!r}{address}. To allow it, add --trust."
+    )
+
+
+def _tagger(stored: str, chosen: str | None, manifest: Path, language: Language) -> str:
+    if chosen:
+        return choose_taggers(chosen, [language])[language]
+    own = map_paths(stored, str, within=manifest.parent.absolute())
+    if not tags_any_text(own):
+        raise UserError("This model was trained on annotations. Name a tagger with --ner.")
+    if not is_known(own) or not serves(own, language):  # a spaCy pipeline, for one, can unpickle
+        raise UserError(
+            f"{manifest} names a tagger that neint does not know, and loading "
+            f"one can run code. If you trust it, add: --ner {shlex.quote(own)}"
+        )
+    return own

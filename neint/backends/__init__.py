@@ -40,3 +40,8 @@ def find_backend(translator: str) -> type[Backend]:
 
 def open_backend(translator: str, options: Options) -> Backend:
     return find_backend(translator)(translator.partition(":")[2].strip(), options)
+
+
+def needs_trust(translator: str) -> bool:
+    """Whether a run or a model folder may use it only on the user's word."""
+    return names_a_backend(translator) and not find_backend(translator).is_harmless

@@ -59,6 +59,12 @@ class _Files(click.Path):
     shell_complete=completion.several_of(completion.methods),
     help="By default factors,inline,tagreplace,hybrid.",
 )
+@click.option(
+    "--translator",
+    metavar="NAME",
+    help="Train nothing, and take names through this one. See `neint translate --help`.",
+)
+@options.url
 @options.pair()
 @click.option(
     "--train",

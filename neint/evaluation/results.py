@@ -66,6 +66,8 @@ class SystemScores(Scores):
     """Tags masked, dropped, repeated and invented."""
     fillings: dict[str, int] | None = None
     """How many fillings came from where."""
+    carriers: dict[str, int] | None = None
+    """How many names each took through a translator that was not trained."""
     miss_causes: dict[str, int] | None = None
     training: Training | None = None
 

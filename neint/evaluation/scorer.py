@@ -13,7 +13,7 @@ from neint.evaluation.results import Ranking, Results, SystemScores, TestSet, Tr
 from neint.evaluation.significance import RESAMPLES, Bootstrap, Estimate
 from neint.evaluation.subsets import FREQUENCY_BANDS
 from neint.evaluation.testset import Output, TestData
-from neint.methods.base import Translation
+from neint.methods.base import RESERVED_TAG, Translation
 from neint.text.sentence import ENTITY_TYPES
 
 
@@ -45,6 +45,7 @@ class Scorer:
         misses = None if bound else self._explain(output, measured)
         if output.traces:
             scores.tags, scores.fillings = _count_tags(output.traces)
+            scores.carriers = _count_carriers(output.traces)
         if misses:
             bare = self._data.pair.target.bare
             self.misses[name] = [
@@ -164,3 +165,8 @@ def _count_tags(traces: Sequence[Translation]) -> tuple[dict[str, int], dict[str
         "invented": sum(translation.invented for translation in traces),
     }
     return fates, dict(Counter(tag.origin for tag in tags).most_common())
+
+
+def _count_carriers(traces: Sequence[Translation]) -> dict[str, int] | None:
+    carriers = Counter(name.carrier for one in traces for name in one.tags if name.written)
+    return None if RESERVED_TAG in carriers else dict(carriers.most_common()) or None

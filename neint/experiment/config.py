@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from secrets import token_hex
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import (
@@ -18,6 +19,7 @@ from pydantic import (
 )
 
 from ne_translator.units import Units
+from neint.backends.function import LinesToLines
 from neint.engines import check_engine
 from neint.engines.recipe import Recipe
 from neint.engines.sizes import SizeName
@@ -40,6 +42,12 @@ from neint.runtime.ranges import (
 from neint.translation.manifest import MethodChoice
 
 _DEFAULT_METHODS = ("factors", "inline", "tagreplace", "hybrid")
+_UNTRAINED_METHODS = ("inline", "tagreplace", "hybrid")
+_OF_TRAINING = (
+    "size", "updates", "subwords", "training", "seeds", "engine", "ne_engine", "name_models",
+)  # fmt: skip
+FUNCTION = "function:"
+"""A translator's name starts so if it was a Python function."""
 _FILE_NAME = re.compile(r"\w[\w.+-]*")
 _MAX_DEMO_LINES = 10**7
 _BOUND_SUFFIXES = ("-unk", "-oracle")
@@ -80,6 +88,10 @@ def _numbers(value: Any) -> Any:
 
 def _links_file(value: Any) -> Any:
     return {"file": value} if isinstance(value, str | Path) else value
+
+
+def _path_as_text(value: Any) -> Any:
+    return str(value) if isinstance(value, Path) else value
 
 
 def _file_name(name: str) -> str:
@@ -165,6 +177,10 @@ class Config(_Settings):
     encoding: str = "utf-8"
     demo: DemoSettings | None = None
 
+    translator: Annotated[str | None, BeforeValidator(_path_as_text)] = None
+    url: str | None = None
+    _function: LinesToLines | None = None
+
     methods: Annotated[list[str] | None, BeforeValidator(_listed)] = None
     systems: dict[FileName, dict[str, Any]] = {}
     name_models: dict[FileName, NameModelVariant] = {}
@@ -213,27 +229,54 @@ class Config(_Settings):
             raise UserError("Given links count words, not joined entities. Set pairing to links.")
         return self
 
+    @model_validator(mode="after")
+    def _a_translator_is_not_trained(self) -> Self:
+        if self.url and not self.translator:
+            raise UserError("--url is the address of a --translator. Name one.")
+        for key in _OF_TRAINING if self.translator else ():
+            if getattr(self, key) != type(self).model_fields[key].default:
+                raise UserError(f"The setting {key} is for training, and --translator trains none.")
+        return self
+
     @classmethod
     def parse(cls, settings: Mapping[str, Any]) -> Self:
+        """A function gets a new name each time, since nothing tells that it is the same one."""
+        function = settings.get("translator") if callable(settings.get("translator")) else None
+        named = {"translator": f"{FUNCTION}{token_hex(8)}"} if function else {}
         try:
-            return cls.model_validate(settings)
+            config = cls.model_validate({**settings, **named})
         except ValidationError as error:
             raise invalid(error) from error
+        config._function = function
+        return config
+
+    @property
+    def function(self) -> LinesToLines | None:
+        return self._function
 
     def languages(self) -> Pair:
         """The pair as given, or else as the names of files such as `train.en.gz` say."""
         if self.pair:
             return Pair.parse(self.pair)
-        return pair_of_files(self.train[0] if self.train else ())
+        corpora = self.train or [files[:2] for files in self.test.values()]
+        return pair_of_files(corpora[0] if corpora else ())
 
     def chosen_systems(self) -> dict[str, SystemChoice]:
-        """The systems to train, by name, the baseline first."""
-        listed = self.methods if self.methods is not None else self.systems or _DEFAULT_METHODS
+        """The systems to compare, by name, the baseline first."""
+        usual = _UNTRAINED_METHODS if self.translator else _DEFAULT_METHODS
+        listed = self.methods if self.methods is not None else self.systems or usual
         names = [name if name in self.systems else name.lower() for name in listed]
         for name in self.outputs:
             if name in ("baseline", *names) or name.endswith(_BOUND_SUFFIXES):
                 raise UserError(f"outputs.{name} has the name of a system or a bound. Rename it.")
         return {name: self._choose(name) for name in ("baseline", *names)}
+
+    def filling_systems(self) -> list[str]:
+        """Those that write names in, and so obey a dictionary and have bounds."""
+        methods = {name: one.method.build() for name, one in self.chosen_systems().items()}
+        if self.translator:
+            return [name for name, method in methods.items() if method.carriage().carriers]
+        return [name for name, method in methods.items() if method.needs.filling]
 
     def _choose(self, system: str) -> SystemChoice:
         settings = dict(self.systems.get(system, {}))

@@ -33,7 +33,10 @@ def load_config(config: StrPath | None, overrides: Mapping[str, Any]) -> Config:
     if settings.get("name_models") and "names" in given:
         given["train"] = given.pop("names")
     needs = settings.pop("needs", None)
-    if not (settings.get("train") or "train" in given or "demo" in settings):
+    if settings.get("translator") or "translator" in given:
+        if not any(one.get(key) for one in (settings, given) for key in ("train", "test")):
+            raise UserError("There is nothing to translate. Give it with --test SRC REF.")
+    elif not (settings.get("train") or "train" in given or "demo" in settings):
         if needs or any(key in given or key in settings for key in ("dev", "test", "name_models")):
             raise UserError(needs or "There is no training data. Give it with --train SRC TGT.")
         settings = _overridden(_read("demo"), settings)

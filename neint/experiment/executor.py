@@ -11,7 +11,7 @@ from rich.progress import TaskID
 from neint.engines import Compute
 from neint.experiment.graph import Step
 from neint.experiment.worker import execute, read_progress
-from neint.runtime.hardware import Device
+from neint.runtime.hardware import Device, count_cores
 from neint.runtime.progress import Bars, clock, say
 
 _SECONDS_BETWEEN_LOOKS = 0.25
@@ -62,6 +62,18 @@ def run_here(steps: Sequence[Step], tally: Tally) -> None:
         tally.add(step, started)
 
 
+def _run_with_bar(step: Step, bars: Bars, tally: Tally) -> None:
+    bar, started = bars.add_task(str(step), total=None), time.monotonic()
+
+    def show() -> None:
+        if progress := read_progress(step.output):
+            bars.show(bar, *progress)
+
+    execute(step, Compute("cpu", count_cores()), show)
+    bars.remove_task(bar)
+    tally.add(step, started)
+
+
 def run_steps(steps: Sequence[Step], workers: Workers, tally: Tally) -> None:
     """Run the steps, preferring those that come first."""
     waiting = list(steps)
@@ -69,11 +81,17 @@ def run_steps(steps: Sequence[Step], workers: Workers, tally: Tally) -> None:
     running: dict[Future[None], _Running] = {}
     with Bars() as bars:
         while unfinished:
-            for step in [step for step in waiting if unfinished.isdisjoint(step.needs)]:
+            ready = [step for step in waiting if unfinished.isdisjoint(step.needs)]
+            for step in [step for step in ready if not step.in_caller]:
                 if future := workers.submit(step):
                     waiting.remove(step)
                     bar = bars.add_task(str(step), total=None)
                     running[future] = _Running(step, bar, time.monotonic())
+            if own := next((step for step in ready if step.in_caller), None):
+                _run_with_bar(own, bars, tally)
+                waiting.remove(own)
+                unfinished.remove(own.output)
+                continue
             workers.check()
             if not running:  # a cluster whose workers are yet to come
                 time.sleep(_SECONDS_BETWEEN_LOOKS)

@@ -7,8 +7,8 @@ from neint.engines.estimate import cpu_speed, training_seconds
 from neint.experiment.executor import Cluster
 from neint.experiment.graph import Step
 from neint.experiment.local import LocalMachine
-from neint.experiment.plan import Plan
-from neint.experiment.steps import learning, name_models, systems, texts
+from neint.experiment.planner import Plan
+from neint.experiment.steps import learning, name_models, steering, systems, texts
 from neint.runtime.hardware import count_cores, describe
 from neint.translation.name_model import name_setup
 
@@ -19,6 +19,8 @@ _CHARACTERS = 200
 
 def forecast(steps: Sequence[Step], plan: Plan, cluster: Cluster, compute: Compute) -> list[str]:
     config = plan.config
+    if config.translator:
+        return _of_translating(steps)
     assert config.size
     trainings: list[tuple[Setup, int]] = []
     for step in steps:
@@ -52,6 +54,18 @@ def forecast(steps: Sequence[Step], plan: Plan, cluster: Cluster, compute: Compu
     at_once = len(gpus) or max(1, count_cores() // compute.threads)
     seconds = lines / _LINES_TAGGED_A_SECOND / count_cores() + max([*times, sum(times) / at_once])
     return [f"{work}: roughly {_roughly(seconds)} on {gpus[0].name if gpus else describe('cpu')}."]
+
+
+def _of_translating(steps: Sequence[Step]) -> list[str]:
+    """Nothing tells how fast a translator is, or what it costs."""
+    sources = [step.arguments["source"] for step in steps if step.function is steering.translate]
+    if not sources:
+        return []
+    lines = sum(source.length for source in sources)
+    return [
+        f"{len(steps)} steps to run, with {lines:,} lines to translate for all systems and bounds. "
+        "No text is sent twice."
+    ]
 
 
 def _roughly(seconds: float) -> str:

@@ -17,6 +17,7 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from ne_translator.engine import Progress
+from neint.backends.base import Backend
 from neint.engines import Compute, EngineChoice
 from neint.experiment.code import Code
 from neint.languages import Language
@@ -108,22 +109,29 @@ class Step(NamedTuple):
         return accelerated(self.arguments) if callable(accelerated) else accelerated
 
     @property
+    def in_caller(self) -> bool:
+        return vars(self.function)["in_caller"]
+
+    @property
     def only_copies(self) -> bool:
         return vars(self.function)["only_copies"]
 
 
 def step(
-    *, accelerated: bool | Callable[[dict[str, Any]], bool] = False, only_copies: bool = False
+    *,
+    accelerated: bool | Callable[[dict[str, Any]], bool] = False,
+    only_copies: bool = False,
+    in_caller: bool = False,
 ) -> Callable[[Function], Function]:
     """Mark a function as a step.
 
     An accelerated step gets a GPU, or else several cores. That may depend on its arguments.
-    One that only copies a user's file is known by the file's content alone, and runs in the calling
-    process, which alone is sure to see that file.
+    One that is `in_caller` runs in the calling process. So does one that only copies a user's file,
+    which that process alone is sure to see. It is known by the file's content alone.
     """
 
     def mark(function: Function) -> Function:
-        vars(function).update(accelerated=accelerated, only_copies=only_copies)
+        vars(function).update(accelerated=accelerated, only_copies=only_copies, in_caller=in_caller)
         return function
 
     return mark
@@ -131,11 +139,11 @@ def step(
 
 class Graph:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
         self.steps: dict[Output, Step] = {}
         self._code = Code()
         self._classes: dict[Output, set[type]] = {}
-        """The methods, engines and languages given to each step, or to any step that it needs."""
+        """The methods, engines, backends and languages given to each step, or to any step that it needs."""
 
     def add(
         self,
@@ -161,6 +169,9 @@ class Graph:
                 case MethodChoice() | EngineChoice():
                     classes.add(value.implementation())
                     return value.model_dump(mode="json")
+                case Backend():
+                    classes.add(type(value))
+                    return value.identity
                 case Language():
                     classes.add(type(value))
                     return value.tag
@@ -171,7 +182,7 @@ class Graph:
         given = json.dumps([function.__name__, arguments], default=stand_in, sort_keys=True)
         code = "" if vars(function)["only_copies"] else self._code.digest([function, *classes])
         key = sha256((given + code).encode()).hexdigest()
-        output = Output(self._folder / stage / key[:16])
+        output = Output(self.folder / stage / key[:16])
         self._classes[output] = classes
         self.steps.setdefault(output, Step(stage, label, function, arguments, needs, output))
         return output

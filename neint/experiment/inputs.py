@@ -79,21 +79,23 @@ class Inputs:
 
         self._given_pairs = sum(part.source.length for part in train)
         self._pairs = min(self._given_pairs, config.max_pairs or self._given_pairs)
-        if self._pairs < _FEWEST_PAIRS:
+        if train and self._pairs < _FEWEST_PAIRS:
             raise UserError(
                 f"The training data has {self._pairs} pairs. {_FEWEST_PAIRS} is the least."
             )
         size = sum(self._surveys[part.target.output].size for part in train)
-        self.target_bytes = size * self._pairs // self._given_pairs
-        self._held_out = [name for name, given in (("dev", dev), ("test", tests)) if not given]
+        self.target_bytes = size * self._pairs // max(self._given_pairs, 1)
+        needs_dev = not (dev or config.translator)
+        self._held_out = ["dev"] * needs_dev + ["test"] * (not tests)
         self._share = min(self._pairs // 20, _MOST_HELD_OUT)
         self.notes = [
             f"No --{name}: holding out {self._share:,} training pairs." for name in self._held_out
         ]
         caveats = (caveat(one.value, language) for language, one in self.taggers.items())
         self.notes += filter(None, caveats)
-        self.train = self._split_bitext("train", train)
-        self.dev = dev or self._split_bitext("dev", train)
+        self.corpus = self._split_bitext("train", train) if train else None
+        """The training set. A translator that is not trained can do without."""
+        self.dev = self._split_bitext("dev", train) if needs_dev else dev
         self.tests = {
             name: TestFiles(source, references, {})
             for name, (source, *references) in (
@@ -103,6 +105,12 @@ class Inputs:
         self.links = self._links(config.links) if config.links else None
         for system, files in config.outputs.items():
             self._add_outputs(system, files, list(tests))
+
+    @property
+    def train(self) -> Bitext:
+        if self.corpus is None:
+            raise UserError("There is no training data. Give it with --train SRC TGT.")
+        return self.corpus
 
     def _bitext(self, label: str, files: Files) -> Bitext:
         if len(files) > 2:

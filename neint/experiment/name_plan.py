@@ -9,7 +9,7 @@ from neint.experiment.config import Config
 from neint.experiment.graph import Graph
 from neint.experiment.inputs import add_names
 from neint.experiment.picks import checking_recipes
-from neint.experiment.plan import Plan
+from neint.experiment.planner import Plan
 from neint.experiment.steps import name_models, scores
 from neint.experiment.steps.learning import NAME_MODEL
 from neint.experiment.steps.texts import NAMES

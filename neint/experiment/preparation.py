@@ -22,12 +22,14 @@ _MOST_SHARDS = 64
 
 class Preparation:
     def __init__(self, config: Config, inputs: Inputs, graph: Graph) -> None:
-        assert config.size and config.subwords
-        self._config, self._size, self._inputs, self._add = config, config.size, inputs, graph.add
+        self._config, self._inputs, self._add = config, inputs, graph.add
         self._pair = inputs.pair
-        self.subwords = self._add(
-            "subwords", "", pieces.learn_subwords, train=inputs.train, size=config.subwords
-        )
+
+    @cached_property
+    def subwords(self) -> Output:
+        train, size = self._inputs.train, self._config.subwords
+        assert size
+        return self._add("subwords", "", pieces.learn_subwords, train=train, size=size)
 
     def _tagged(
         self, label: str, text: Text, tagger: TaggerName, language: Language, stage: str = "tag"
@@ -110,7 +112,7 @@ class Preparation:
                 text=inputs.train,
                 tokenised=tokens,
             )
-        parts = [inputs.train, inputs.dev]
+        parts = [inputs.train, *filter(None, [inputs.dev])]
         if pairing == "joined":
             parts = list(map(self.both_tagged, ("train", "dev"), parts))
         aligner = self._config.aligner
@@ -146,7 +148,13 @@ class Preparation:
         )
 
     @cached_property
-    def memory(self) -> Output:
+    def memory(self) -> Output | None:
+        """Of the training set and the name list, if there is either."""
+        if self._inputs.corpus is None:
+            names = self._inputs.names
+            return names and self._add(
+                "align", "memory", learning.make_list_memory, names=names, pair=self._pair
+            )
         return self._add(
             "align",
             "memory",
@@ -162,6 +170,7 @@ class Preparation:
         tables = FillSources() if needs.memory else FillSources(self._lexicon, listed)
         if self._pair.shares_script:
             return tables
+        assert config.size
         model = self._add(
             "name-model",
             "",
@@ -170,7 +179,7 @@ class Preparation:
             pair=self._pair,
             units=config.name_model.units,
             plain=config.name_model.plain,
-            size=self._size,
+            size=config.size,
             training=config.name_model.training,
             engine=EngineChoice(engine=config.ne_engine or config.engine),
             seed=seed,
@@ -183,7 +192,7 @@ class Preparation:
             "align",
             name,
             learning.align_test,
-            train=self._inputs.train,
+            train=self._inputs.corpus,
             test=self.both_tagged(name, test.bitext),
             aligner=self._config.aligner,
         )

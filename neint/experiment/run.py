@@ -16,13 +16,16 @@ from neint.experiment.forecast import forecast
 from neint.experiment.graph import STAGES, Graph, Output
 from neint.experiment.name_plan import plan_name_models
 from neint.experiment.plan import plan_systems
+from neint.experiment.planner import Plan
 from neint.experiment.readiness import check_tools, open_cluster
 from neint.experiment.steps import scores
+from neint.experiment.translator_plan import plan_translator
 from neint.experiment.trust import check_trusted, remember_cluster, remember_run
 from neint.files.lines import StrPath
 from neint.files.name_lists import read_names, save_names
 from neint.ner.choices import paths_in, split_choices
 from neint.runtime.errors import UserError, unknown
+from neint.runtime.hardware import Device
 from neint.runtime.progress import say, warn
 
 _WHERE_IT_RUNS = {"dask", "device", "executor", "threads"}
@@ -50,7 +53,8 @@ def compare(
 
     `config` is a preset's name or a YAML file, and `settings` override its keys, as in
     `compare(pair="en-de", train=("train.en", "train.de"), methods=["factors"])`. With no data, it
-    runs the demo. Steps that the folder `out` already holds are not run again.
+    runs the demo. With `translator`, nothing is trained, and the methods take names through that
+    one. Steps that the folder `out` already holds are not run again.
     """
     loaded = load_config(config, settings)
     if not dry_run:
@@ -88,9 +92,7 @@ def bounds(
     folder = _open(run)
     results = _earlier_results(folder) if oracle is None else None
     config = _config_of(folder, {}, trust or results is not None)
-    filled = [
-        name for name, one in config.chosen_systems().items() if one.method.build().needs.filling
-    ]
+    filled = config.filling_systems()
     if not filled:
         methods = ",".join([*config.chosen_systems(), "tagreplace"])
         raise UserError(
@@ -158,9 +160,7 @@ def _run(config: Config, out: StrPath | None, until: str | None, dry_run: bool) 
         if config.demo and not config.train:
             config = _with_demo_corpus(config, Path(scratch))
         graph = Graph(folder.steps)
-        plan = (plan_name_models if config.name_models else plan_systems)(
-            config, graph, compute.device
-        )
+        plan = _plan(config, graph, compute.device)
         folder.check_free([CONFIG, *plan.files])
         copies = [s for s in graph.steps.values() if s.only_copies]
         goals = [step.output for step in copies] + [output for output, _ in plan.files.values()]
@@ -190,6 +190,12 @@ def _run(config: Config, out: StrPath | None, until: str | None, dry_run: bool) 
     is_reported = plan.report.finished and not dry_run
     results = Results.load(plan.report / scores.RESULTS) if is_reported else None
     return Run(folder.path, list(map(str, steps)), results)
+
+
+def _plan(config: Config, graph: Graph, device: Device) -> Plan:
+    if config.translator:
+        return plan_translator(config, graph)
+    return (plan_name_models if config.name_models else plan_systems)(config, graph, device)
 
 
 def _default_folder(config: Config) -> Path:

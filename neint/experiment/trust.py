@@ -11,7 +11,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from neint.experiment.config import Config
+from neint.backends import needs_trust
+from neint.experiment.config import FUNCTION, Config
 from neint.experiment.config_files import data_files
 from neint.ner.choices import choose_taggers, is_known, parts_of, paths_in
 from neint.runtime.cache import cache_folder
@@ -33,20 +34,22 @@ class _Risk(NamedTuple):
 def check_trusted(stored: Config, run: Path, overrides: Mapping[str, Any]) -> None:
     """Refuse a run's own settings that the user has neither made, replaced nor trusted before."""
     replaced = {key for key, value in overrides.items() if value is not None}
-    risks = [risk for risk in _risks_of_files(stored, run) if risk.setting not in replaced]
+    own = (*_risks_of_files(stored, run), *_risks_of_translator(stored, run))
+    risks = [risk for risk in own if risk.setting not in replaced]
     if (overrides.get("executor") or stored.executor) == "dask":
         risks += _risks_of_cluster(stored)  # overrides only add to these
     if unknown := [risk for risk in risks if not risk.record.exists()]:
         shown = "".join(f"\n  {risk.setting}: {risk.description}" for risk in unknown)
         raise UserError(
-            f"You did not make {run} on this machine, and it asks for what could run code or read "
-            f"your files:{shown}\nIf you trust whoever made it, add --trust."
+            f"You did not make {run} on this machine, and it asks for what could run code, send "
+            f"text or read your files:{shown}\nIf you trust whoever made it, add --trust."
         )
 
 
 def remember_run(config: Config, run: Path) -> None:
     """Note the user's word for settings that they are running."""
     _remember(_risks_of_files(config, run))
+    _remember(_risks_of_translator(config, run))
     if config.executor == "dask":
         remember_cluster(config)
 
@@ -66,6 +69,15 @@ def _risks_of_cluster(config: Config) -> Iterator[_Risk]:
     if settings := config.dask.model_dump(mode="json", exclude_none=True):
         text = json.dumps(settings, sort_keys=True)
         yield _Risk("dask", text, text)
+
+
+def _risks_of_translator(config: Config, run: Path) -> Iterator[_Risk]:
+    """The word is for this run alone, since another would spend the user's key on its own text."""
+    name, content = config.translator, repr([config.translator, config.url, str(run.resolve())])
+    if name and not name.startswith(FUNCTION) and needs_trust(name):
+        yield _Risk("translator", f"hands its text to {name!r}", content)
+    if config.url:
+        yield _Risk("url", f"sends its text, and your key, to {config.url!r}", content)
 
 
 def _risks_of_files(config: Config, run: Path) -> Iterator[_Risk]:

@@ -15,6 +15,8 @@ from neint.runtime.errors import UserError
 from neint.text.sentence import Sentence, Span
 from neint.text.vocabulary import Vocabulary
 
+RESERVED_TAG = "tag"
+"""The carrier of a model that neint trained."""
 APART = "apart"
 """In the place of a carrier: the words before and after the name were translated on their own."""
 
@@ -66,8 +68,8 @@ class NameTrace(NamedTuple):
     written: int
     """How often the model wrote its placeholder: 0 is dropped, and 2 or more is repeated."""
     parts: Sequence[FilledPart] = ()
-    carrier: str = "tag"
-    """What took it through the translator. A model that neint trained has reserved tags."""
+    carrier: str = RESERVED_TAG
+    """What took it through the translator."""
 
 
 class Translation(NamedTuple):

@@ -22,7 +22,11 @@ from neint.text.sentence import Sentence, Span
 
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 _LAST_VOWELS = regex.compile(r"(?<=...)[aeiouyаеиоуыяй]+$")
+_OPENING = regex.compile(r"""(?r)(?:^|[.!?:])\W*|["“„«]""")
+"""What comes before the first word of a sentence. It matches backwards."""
 _SHORTEST_WORD = 3
+_LONGEST_SMALL_WORD = 4
+"""You, May and Will are surnames, and start many more sentences as something else."""
 _LEAST_ALIKE, _LEAST_ALIKE_IF_IT_SOUNDS_SO = 0.75, 0.5
 """Of the letters of a word and its respelling."""
 
@@ -95,12 +99,21 @@ class Renderings:
             for word in _WORD.finditer(sentence.text)
             if word[0] in self._surnames
         ]
-        others = [span for span in others if _stands_alone(span, sentence)]
+        others = [span for span in others if self._stands_alone(span, sentence)]
         others += [span for span in sentence.entities if self._is_one_word(span, sentence)]
         for span in others:
             if not any(map(span.overlaps, names)):
                 names.append(span)
         return names
+
+    def _stands_alone(self, surname: Span, sentence: Sentence) -> bool:
+        """Not in a date or in a longer name, nor a word that any sentence may start with."""
+        longer = (span for span in sentence.entities if span[:2] != surname[:2])
+        if any(map(surname.overlaps, [*longer, *sentence.others])):
+            return False
+        is_first = _OPENING.match(sentence.text, 0, surname.start)
+        is_tagged = any(map(surname.overlaps, sentence.entities))
+        return is_tagged or not is_first or surname.end - surname.start > _LONGEST_SMALL_WORD
 
     def _is_one_word(self, span: Span, sentence: Sentence) -> bool:
         """Whether it is a place or an organisation that has no translation, only a spelling."""
@@ -202,12 +215,6 @@ class Renderings:
             return self._pair.shares_script and is_to_copy
         spelling = self._spellings.get(one.word)
         return bool(spelling) and not self._is_form(one.rendering, str(spelling), one.name.type)
-
-
-def _stands_alone(word: Span, sentence: Sentence) -> bool:
-    """Not in the longer name of something else, nor in a date."""
-    longer = (span for span in sentence.entities if span[:2] != word[:2])
-    return not any(map(word.overlaps, [*longer, *sentence.others]))
 
 
 def _likeness(word: str, other: str) -> float:

@@ -131,10 +131,15 @@ def notes(results: Results, test: TestSet) -> Iterator[str]:
             f"{pairs['blank']:,} with a blank side and {pairs['too_long']:,} too long. "
             f"Updates: {', '.join(f'{name} {training.updates:,}' for name, training in trained)}."
         )
+    if translator := results.run.get("translator"):
+        yield f"Translated by {translator}, with no training."
     if test.lines_in_training:
         yield f"{test.lines_in_training:,} of the test sources are also in the training data."
     for one in systems:
-        if one.tags and one.fillings and not one.bound:
+        if one.carriers and one.tags and one.fillings and not one.bound:
+            carried = _counts(one.carriers | {"lost": one.tags["dropped"]})
+            yield f"{one.name}: names carried {carried}; filled from {_counts(one.fillings)}."
+        elif one.tags and one.fillings and not one.bound:
             yield f"{one.name}: tags {_counts(one.tags)}; filled from {_counts(one.fillings)}."
         elif one.tags and one.fillings and "unk" not in one.fillings:
             covered, masked = one.fillings.get("oracle", 0), one.tags["masked"]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from ne_translator.engine import Progress
-from neint.backends import find_backend, names_a_backend, open_backend
+from neint.backends import names_a_backend, needs_trust, open_backend
 from neint.backends.base import Backend, Options
 from neint.backends.function import Function, LinesToLines
 from neint.backends.replies import Replies
@@ -221,7 +221,7 @@ def _permitted(manifest: SteeredManifest, folder: Path, wishes: Wishes) -> Named
         return wishes.function
     if name is None:
         raise UserError(f"{folder} is for a Python function. Give it: Translator(..., function=f).")
-    if wishes.trust or not names_a_backend(name) or find_backend(name).is_harmless:
+    if wishes.trust or not needs_trust(name):
         return name
     address = f" at {wishes.url or manifest.url!r}" * bool(wishes.url or manifest.url)
     raise UserError(

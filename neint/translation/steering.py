@@ -22,8 +22,11 @@ from neint.names.knowledge import Knowledge
 from neint.names.renderings import Renderings
 from neint.names.wanted import Marked, choose_names
 from neint.runtime.errors import RunError, Unfinished, UserError
+from neint.runtime.progress import warn
 from neint.text.sentence import Sentence
 from neint.text.splitting import rejoin, sentences, smaller, split
+
+_LINES_TO_NAME = 10
 
 
 class _Piece(NamedTuple):
@@ -162,6 +165,16 @@ class SteeredSystem:
         margin = line[: len(line) - len(line.lstrip())] if pieces else ""
         untranslated = sum(piece.translation.untranslated for piece in pieces)
         return Translation(margin + text + line[end:], traces, untranslated=untranslated)
+
+
+def warn_of_untranslated(translations: Sequence[Translation], lines_before: int = 0) -> None:
+    numbered = enumerate(translations, lines_before + 1)
+    if numbers := [str(line) for line, one in numbered if one.untranslated]:
+        more = f" and {len(numbers) - _LINES_TO_NAME:,} more" * (len(numbers) > _LINES_TO_NAME)
+        warn(
+            "The translator gave no usable reply for some text, which stays untranslated, in "
+            f"line {', '.join(numbers[:_LINES_TO_NAME])}{more}."
+        )
 
 
 def _needs_translator(part: Marked) -> bool:

@@ -16,12 +16,10 @@ from neint.ner import device_for
 from neint.runtime.errors import RunError, Unfinished, UserError
 from neint.runtime.garbage import without_collector
 from neint.runtime.hardware import DeviceChoice
-from neint.runtime.progress import warn
 from neint.runtime.ranges import MAX_BEAM, check_range
 from neint.text.sentence import Sentence
 from neint.translation.opening import Named, Wishes, open_translator
-
-_LINES_TO_NAME = 10
+from neint.translation.steering import warn_of_untranslated
 
 
 class Translator:
@@ -119,7 +117,7 @@ class Translator:
             for lines in (batch[at : at + size] for at in range(0, len(batch), size)):
                 advance = partial(_advance, progress, done, len(lines), known)
                 translations, failure = self._some(lines, document, beam, advance)
-                _warn_of_untranslated(translations, done)
+                warn_of_untranslated(translations, done)
                 if translations:
                     yield lines[: len(translations)], translations
                 done += len(translations)
@@ -144,13 +142,3 @@ class Translator:
 
 def _advance(progress: Progress, before: int, lines: int, known: int, done: int, of: int) -> None:
     progress(before + lines * done // of, known)
-
-
-def _warn_of_untranslated(translations: list[Translation], before: int) -> None:
-    numbers = [str(line) for line, one in enumerate(translations, before + 1) if one.untranslated]
-    if numbers:
-        more = ", and more" * (len(numbers) > _LINES_TO_NAME)
-        warn(
-            "The translator gave no usable reply for some text, which stays untranslated, in "
-            f"line {', '.join(numbers[:_LINES_TO_NAME])}{more}."
-        )

@@ -21,7 +21,7 @@ from neint.files.name_lists import load_names, load_table, save_names
 from neint.languages import Language, Pair
 from neint.names.given_links import import_links
 from neint.names.knowledge import MEMORY
-from neint.names.learning import learn_memory
+from neint.names.learning import learn_memory, memory_of_list
 from neint.names.pairing import (
     Aligner,
     Counterpart,
@@ -33,6 +33,7 @@ from neint.names.pairing import (
     link_words,
     pair_sentences,
 )
+from neint.text.sentence import Sentence
 from neint.text.words import Words
 from neint.translation.manifest import NameModelManifest
 from neint.translation.name_model import fit_name_model, name_setup
@@ -102,6 +103,11 @@ def make_memory(
     memory.save(work.folder / MEMORY)
 
 
+@step()
+def make_list_memory(work: Work, *, names: Output, pair: Pair) -> None:
+    memory_of_list(load_names(names / NAMES), pair).save(work.folder / MEMORY)
+
+
 def memory_file(output: Output | None) -> Path | None:
     return output / MEMORY if output else None
 
@@ -145,13 +151,13 @@ def train_names(
 
 
 @step()
-def align_test(work: Work, *, train: Bitext, test: Bitext, aligner: Aligner) -> None:
+def align_test(work: Work, *, train: Bitext | None, test: Bitext, aligner: Aligner) -> None:
     """Tie the test set's source entities and reference entities together. Types need not agree."""
-    stride = -(-train.source.length // _PAIRS_FOR_ORACLE)
-    sides = (
-        chain(tested.sentences(), islice(trained.sentences(), 0, None, stride))
-        for tested, trained in zip(test, train, strict=True)
-    )
+    sides: list[Iterable[Sentence]] = [text.sentences() for text in test]
+    if train:
+        stride = -(-train.source.length // _PAIRS_FOR_ORACLE)
+        more = (islice(text.sentences(), 0, None, stride) for text in train)
+        sides = list(map(chain, sides, more))
     links = link_words(sides, Units(), aligner, work.compute.threads, work.progress)
     paired = list(pair_sentences(test.sentences(), links, Units(), same_type=False))
     _save_oracle(

@@ -38,7 +38,7 @@ class Entry(NamedTuple):
 
     name: str
     kind: str
-    """`trained`, `filled` (trained, and fills in names), `bound` or `outside`."""
+    """`plain`, `filled` (it fills in names), `bound` or `outside`."""
     seeds: dict[str, Text]
 
 
@@ -49,7 +49,7 @@ class Test(NamedTuple):
     source: Text
     references: list[Text]
     second_opinion: list[Text]
-    train: Bitext
+    train: Bitext | None
     aligned: Output
     oracle: Output | None
     dictionary: Output | None
@@ -71,7 +71,8 @@ class Test(NamedTuple):
             if self.oracle
             else None,
             counterparts=load_counterparts(self.aligned),
-            frequencies=count_names(names, self.train.target.lines(), self.pair.target),
+            frequencies=self.train
+            and count_names(names, self.train.target.lines(), self.pair.target),
             second_opinion=_by_line(self.second_opinion),
         )
 
@@ -100,14 +101,15 @@ def score(work: Work, *, test: Test, entries: Sequence[Entry], copied_source: Te
             s: _output(text, has_traces=kind in ("filled", "bound")) for s, text in seeds.items()
         }
         first = next(iter(seeds.values())).output
-        training = load_training(first) if kind in ("trained", "filled") else None
+        training = load_training(first) if kind in ("plain", "filled") else None
         scorer.add(name, outputs, bound=kind == "bound", training=training)
     scorer.add_floor(_output(copied_source))
 
     results = scorer.results()
-    sources = Counter(filter(None, map(_comparable, test.source.lines())))
-    repeated = sources.keys() & map(_comparable, test.train.source.lines())
-    results.tests[0].lines_in_training = sum(sources[line] for line in repeated)
+    if test.train:
+        sources = Counter(filter(None, map(_comparable, test.source.lines())))
+        repeated = sources.keys() & map(_comparable, test.train.source.lines())
+        results.tests[0].lines_in_training = sum(sources[line] for line in repeated)
     results.save(work.folder / RESULTS)
     scorer.details().save(work.folder / details_file(test.name))
     missed = {name: most_missed(misses) for name, misses in scorer.misses.items()}
@@ -122,7 +124,7 @@ def report(
     work: Work,
     *,
     scored: Sequence[Output],
-    selection: Output,
+    selection: Output | None,
     generated: bool,
     run: dict[str, Any],
     timed: Content,
@@ -137,7 +139,8 @@ def report(
         results.systems += other.systems
         results.tests += other.tests
     results.generated = generated
-    results.run = run | {"pairs": load_selection(selection)._asdict()} | environment()
+    pairs = {"pairs": load_selection(selection)._asdict()} if selection else {}
+    results.run = run | pairs | environment()
     details, missed = [], {}
     for test, output in zip(results.tests, scored, strict=True):
         file = details_file(test.name)

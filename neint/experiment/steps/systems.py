@@ -118,23 +118,21 @@ def restore(
 ) -> None:
     """Make text of the n-best ids. With no filling every placeholder becomes UNK."""
     assembled = system.assemble(filling or FillSources())
-    fill: Fill = _fill_with_unk
+    fill: Fill = fill_with_unk
     if filling is not None:
         fill = assembled.new_document().consistent(assembled.load_fill(work.compute))
     if oracle is not None:
-        fill = _fill_from_oracle(oracle, fill)
+        fill = fill_from_oracle(oracle, fill)
     parts = list(map(_PART.validate_json, stored_lines(decoded / "nbest.jsonl")))
-    translations = assembled.restore(parts, source.length, fill)
-    store_lines(work.folder / LINES, (translation.text for translation in translations))
-    store_lines(work.folder / "traces.jsonl", map(json.dumps, translations))
+    save_translations(work, assembled.restore(parts, source.length, fill))
     shutil.copyfile(decoded / _TRAINING, work.folder / _TRAINING)
 
 
-def _fill_with_unk(requests: Sequence[Request]) -> list[Filling]:
+def fill_with_unk(requests: Sequence[Request]) -> list[Filling]:
     return [Filling("UNK", "unk")] * len(requests)
 
 
-def _fill_from_oracle(oracle: Output, otherwise: Fill) -> Fill:
+def fill_from_oracle(oracle: Output, otherwise: Fill) -> Fill:
     lines = load_oracle(oracle)
 
     def fill(requests: Sequence[Request]) -> list[Filling]:
@@ -145,12 +143,18 @@ def _fill_from_oracle(oracle: Output, otherwise: Fill) -> Fill:
     return fill
 
 
+def save_translations(work: Work, translations: Sequence[Translation]) -> None:
+    store_lines(work.folder / LINES, (translation.text for translation in translations))
+    store_lines(work.folder / "traces.jsonl", map(json.dumps, translations))
+
+
 def load_translations(restored: Output) -> list[Translation]:
     return list(map(_TRANSLATION.validate_json, stored_lines(restored / "traces.jsonl")))
 
 
-def load_training(restored: Output) -> Training:
-    return Training.model_validate_json((restored / _TRAINING).read_bytes())
+def load_training(restored: Output) -> Training | None:
+    file = restored / _TRAINING
+    return Training.model_validate_json(file.read_bytes()) if file.exists() else None
 
 
 @step()
@@ -160,17 +164,26 @@ def package(work: Work, *, system: SystemPlan, model: Output, filling: FillSourc
     shutil.copytree(model / "engine", folder / "engine", dirs_exist_ok=True)
     manifest = system.manifest()
     manifest.vocabulary(system.subwords.path).subwords.save(folder)
-    for stored, wanted in zip(system.files(filling), NameFiles.in_folder(folder), strict=True):
+    copy_names(system.files(filling), folder)
+    manifest.tagger = copy_tagger(manifest.tagger, folder)
+    manifest.save(folder)
+
+
+def copy_names(files: NameFiles, folder: Path) -> None:
+    for stored, wanted in zip(files, NameFiles.in_folder(folder), strict=True):
         if stored and wanted and stored.is_dir():
             shutil.copytree(stored, wanted, dirs_exist_ok=True)
         elif stored and wanted and stored.is_file():
             shutil.copyfile(stored, wanted)
-    if manifest.tagger and tags_any_text(manifest.tagger):
-        copies = (Path(f"{TAGGER}-{number}") for number in count(1))
-        manifest.tagger = map_paths(
-            manifest.tagger,
-            lambda path: shutil.copytree(path, folder / next(copies), dirs_exist_ok=True).name,
-        )
-    elif manifest.tagger:  # annotations are the user's text, and no part of a model
-        manifest.tagger = "file:annotations"
-    manifest.save(folder)
+
+
+def copy_tagger(tagger: str | None, folder: Path) -> str | None:
+    """Gives the tagger's name within the folder."""
+    if tagger is None:
+        return None
+    if not tags_any_text(tagger):  # annotations are the user's text, and no part of a model
+        return "file:annotations"
+    copies = (Path(f"{TAGGER}-{number}") for number in count(1))
+    return map_paths(
+        tagger, lambda path: shutil.copytree(path, folder / next(copies), dirs_exist_ok=True).name
+    )

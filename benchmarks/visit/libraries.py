@@ -14,23 +14,25 @@ from visit.bundle import CACHE, LIBRARIES
 
 PEERS = ("sockeye", "opennmt")
 _ALREADY_THERE = {
-    "click", "cloudpickle", "filelock", "jinja2", "matplotlib", "numba", "numpy", "pip", "psutil",
-    "pyyaml", "regex", "rich", "sacrebleu", "safetensors", "sentencepiece", "setuptools", "torch",
+    "click", "cloudpickle", "filelock", "httpx", "jinja2", "matplotlib", "numba", "numpy", "pip",
+    "psutil", "pyyaml", "regex", "rich", "sacrebleu", "safetensors", "sentencepiece", "setuptools",
+    "torch",
 }  # fmt: skip
-"""What the GPU machine must have, besides pytest and hypothesis. All else is carried."""
+"""What the GPU machine must have, besides pytest and transformers. All else is carried."""
 _LEFT_BEHIND = {
     "spacy": "spacy",
     "spacy-pkuseg": "spacy_pkuseg",
     "py-rattler": "rattler",
     "py3langid": "py3langid",
     "openpyxl": "openpyxl",
+    "tenacity": "tenacity",
     "icu4py": "icu4py",
     "pymorphy3": "pymorphy3",
     "pymorphy3-dicts-uk": "pymorphy3_dicts_uk",
     "pystemmer": "Stemmer",
     "simplemma": "simplemma",
 }
-"""Packages, with their modules, that only reading, tagging and dictionaries need."""
+"""Packages, with their modules, that only reading, tagging, dictionaries and services need."""
 _OLDEST_GLIBC, _NEWEST_GLIBC = 17, 28
 
 

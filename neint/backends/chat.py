@@ -62,7 +62,11 @@ class Chat(Service):
             choice = self._complete(messages, tokens + _TOKENS_FOR_THINKING)
         if choice.get("finish_reason") in ("length", _FILTERED):
             return [""]
-        return [translation_in(choice["message"].get("content") or "", ask.text, tag)]
+        reply, is_english = (
+            choice["message"].get("content") or "",
+            self.pair.target.name == "English",
+        )
+        return [translation_in(reply, ask.text, tag, into_english=is_english)]
 
     def _messages(self, ask: Ask, tag: str) -> list[dict[str, str]]:
         source, target = (language.full_name for language in self.pair)

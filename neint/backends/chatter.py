@@ -30,8 +30,11 @@ _MOST_TIMES_AS_LONG, _SPARE_BYTES = 4, 60
 """In UTF-8, where Hindi or Thai takes three times the bytes of its English."""
 
 
-def translation_in(reply: str, source: str, tag: str) -> str:
-    """Empty if the reply has none. `tag` stood around the source."""
+def translation_in(reply: str, source: str, tag: str, *, into_english: bool = False) -> str:
+    """Empty if the reply has none. `tag` stood around the source.
+
+    Models refuse in English, so into English a refusal cannot be told from a translation.
+    """
     if "</think>" not in source:
         reply = _THOUGHTS.sub("", reply)
     if tagged := regex.search(rf"(?s)<{tag}>(.*?)</{tag}>", reply):
@@ -41,7 +44,7 @@ def translation_in(reply: str, source: str, tag: str) -> str:
         reply = _FENCE.sub("", reply)
     lines = _without_talk([line.strip() for line in reply.splitlines() if line.strip()], source)
     text = _bare(" ".join(lines), source)
-    is_refusal = _REFUSAL.search(text) and not _REFUSAL.search(source)
+    is_refusal = not into_english and _REFUSAL.search(text) and not _REFUSAL.search(source)
     is_too_long = len(text.encode()) > _MOST_TIMES_AS_LONG * len(source.encode()) + _SPARE_BYTES
     return "" if is_refusal or is_too_long else text
 

@@ -14,7 +14,7 @@ from neint.runtime.errors import RunError, UserError
 
 _TIMEOUT = httpx.Timeout(300, connect=10)
 """An LLM on a CPU may take minutes."""
-_BACKOFF = tenacity.wait_exponential_jitter(initial=0.5, max=60, jitter=0.5)
+_BACKOFF = tenacity.wait_exponential(multiplier=0.5, max=60) + tenacity.wait_random(0, 0.5)
 _LONGEST_WAIT = 120
 _TRIES_IF_BUSY = 9
 """Their waits outlast a limit that is counted by the minute."""

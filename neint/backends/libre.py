@@ -38,5 +38,5 @@ class LibreTranslate(Service):
 
 
 def _code(language: Language) -> str:
-    tags = str(language), f"{language.code}-{language.region}", language.code
+    tags = f"{language.code}-{language.script}", f"{language.code}-{language.region}", language.code
     return next((_OWN_CODES[tag] for tag in tags if tag in _OWN_CODES), language.code)

@@ -72,7 +72,7 @@ class Service(Backend):
 
         def send(batch: range) -> list[str]:
             try:
-                return [] if has_failed.is_set() else self._send([asks[at] for at in batch])
+                return [] if has_failed.is_set() else self._insist([asks[at] for at in batch])
             except Exception:
                 has_failed.set()
                 raise
@@ -100,6 +100,14 @@ class Service(Backend):
                 yield range(start, at)
                 start, size = at, own
         yield range(start, len(asks))
+
+    def _insist(self, asks: Sequence[Ask]) -> list[str]:
+        """A line that gets no usable reply is sent once more, since that may be chance."""
+        texts = self._send(asks)
+        if empty := [at for at, text in enumerate(texts) if not text.strip()]:
+            for at, text in zip(empty, self._send([asks[at] for at in empty]), strict=True):
+                texts[at] = text
+        return texts
 
     def _send(self, asks: Sequence[Ask]) -> list[str]:
         """A server may set its own limits. A batch that it finds too large is halved."""

@@ -46,6 +46,8 @@ class Writing(click.Command):
             values = value if isinstance(value, tuple) else [value] if value else []
             if parameter.type is OUTPUT:
                 written += values
+            elif parameter.name == "translator":
+                read += filter(os.path.isdir, values)
             elif isinstance(parameter.type, click.Path):
                 read += values
             elif parameter.name in ("ner", "second_ner"):

@@ -143,7 +143,7 @@ class Graph:
         self.steps: dict[Output, Step] = {}
         self._code = Code()
         self._classes: dict[Output, set[type]] = {}
-        """The methods, engines, backends and languages given to each step, or to any step that it needs."""
+        """The methods, engines, backends and languages given to each step, or to one it needs."""
 
     def add(
         self,

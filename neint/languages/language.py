@@ -109,8 +109,7 @@ class Language:
     def full_name(self) -> str:
         """In English, with a script or a region that was given, as in Portuguese (Brazil)."""
         english = Locale("en")
-        script = self.given_script or (self.script if str(self) != self.code else "")
-        details = [english.scripts.get(script), english.territories.get(self.region)]
+        details = [english.scripts.get(self.given_script), english.territories.get(self.region)]
         detail = ", ".join(filter(None, details))
         return f"{self.name} ({detail})" if detail else self.name
 

@@ -157,7 +157,9 @@ class SteeredSystem:
             start = line.index(piece, end)
             clings = start == end and source.separator and not (before[-1:] + piece[0]).isalnum()
             own = translation.text
-            if before and piece[0].islower() and target.is_common_word(own.partition(" ")[0]):
+            first_word = own.partition(" ")[0]
+            is_mid_sentence = before and piece[0].islower()
+            if is_mid_sentence and first_word.istitle() and target.is_common_word(first_word):
                 own = own[:1].lower() + own[1:]
             both = [(before, text), (piece, own)] if before else [(piece, own)]
             text = rejoin(both, "" if clings else target.separator, names)

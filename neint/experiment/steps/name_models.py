@@ -53,8 +53,10 @@ def score_alone(work: Work, *, trained: Output, test: Output, types: Sequence[st
     scores = score_name_model(
         open_name_model(trained / NAME_MODEL, work.compute), gold, work.progress
     )
+    training = load_training(trained)
+    assert training
     (work.folder / "scores.json").write_text(
-        json.dumps({**scores, "training": load_training(trained).model_dump()})
+        json.dumps({**scores, "training": training.model_dump()})
     )
 
 

@@ -7,6 +7,9 @@ import sentencepiece
 import torch
 import transformers as hf
 
+from neint.runtime.hardware import torch_threads
+
+_LEARNED = 0.01
 TEXTS = ["the cat sat on the mat", "a dog saw the cat", "die katze sah den hund"]
 _SIZE = {
     "d_model": 32,
@@ -16,7 +19,11 @@ _SIZE = {
     "decoder_attention_heads": 2,
     "encoder_ffn_dim": 32,
     "decoder_ffn_dim": 32,
+    "scale_embedding": True,
     "dropout": 0.0,
+    "attention_dropout": 0.0,
+    "encoder_layerdrop": 0.0,
+    "decoder_layerdrop": 0.0,
 }
 
 
@@ -75,7 +82,6 @@ def _mbart(folder, kind=None):
         kind, pieces = hf.MBartTokenizer, [*special, *pieces[3:]]
     tokenizer = kind(pieces, src_lang="en_XX", tgt_lang="de_DE")
     config = hf.MBartConfig(vocab_size=len(tokenizer), decoder_start_token_id=2, **_SIZE)
-    config.normalize_before = True
     return tokenizer, hf.MBartForConditionalGeneration(config)
 
 
@@ -95,11 +101,13 @@ def make(family, scratch):
     tokenizer, model = FAMILIES[family](scratch)
     code = ">>deu<< " * (family == "marian-multilingual")
     batch = tokenizer([code + TEXTS[0]], text_target=[TEXTS[-1]], return_tensors="pt")
-    optimizer = torch.optim.Adam(model.parameters(), 0.01)
-    for _ in range(80):
-        model(**batch).loss.backward()
-        optimizer.step()
-        optimizer.zero_grad()
+    optimizer = torch.optim.Adam(model.parameters(), 0.005)
+    with torch_threads(1):
+        while (loss := model(**batch).loss) > _LEARNED:
+            loss.backward()
+            optimizer.step()
+            optimizer.zero_grad()
+            model.get_input_embeddings().weight.data[tokenizer.pad_token_id] = 0  # as Marian's is
     tokenizer.save_pretrained(scratch / "model")
     model.save_pretrained(scratch / "model")
     return scratch / "model", tokenizer, batch

@@ -34,7 +34,7 @@ def made(tmp_path_factory):
 
 def translate(folder, text=TEXTS[0], pair=EN_DE):
     backend = open_backend(f"hf:{folder}", Options(pair, device="cpu"))
-    return next(backend.answer([Ask(text)], 2)).outputs[0]
+    return next(backend.answer([Ask(text)], 1)).outputs[0]
 
 
 @pytest.mark.parametrize("family", FAMILIES)

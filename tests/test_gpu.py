@@ -9,12 +9,16 @@ import sys
 import numpy as np
 import pytest
 import torch
+from families import TEXTS, make
 from tasks import accuracy, factor_task, recipe
 
 from ne_translator.engine import Pairs, Sequences
+from neint.backends import open_backend
+from neint.backends.base import Ask, Options
 from neint.engines.shape import Shape
 from neint.engines.torch import TorchEngine, load_model, trainer
 from neint.engines.torch.search import BeamSearch
+from neint.languages import Pair
 
 
 @pytest.fixture(scope="module")
@@ -112,6 +116,18 @@ def test_compiled_layers_learn_as_others_do_in_each_of_two_trainings(
     for tokens in (256, 384):
         assert loss(tokens, compiled=True) == pytest.approx(loss(tokens, compiled=False), abs=0.15)
     assert "uncompiled" not in capfd.readouterr().err
+
+
+@pytest.mark.filterwarnings("ignore:Recommended")
+@pytest.mark.parametrize("family", ["marian", "nllb"])
+def test_a_pretrained_model_translates_where_it_is_told_to(device, family, tmp_path, monkeypatch):
+    monkeypatch.setenv("NEINT_CACHE", str(tmp_path))
+    folder, _, _ = make(family, tmp_path)
+    backend = open_backend(f"hf:{folder}", Options(Pair.parse("en-de"), device=device))
+    answers = sorted(
+        backend.answer([Ask(TEXTS[1] * 3), Ask(TEXTS[0])], 4 if device == "cuda" else 1)
+    )
+    assert answers[1].outputs[0] == TEXTS[-1]
 
 
 def test_a_comparisons_parent_finds_the_gpu_and_opens_no_context(device):

@@ -45,6 +45,8 @@ class Backend:
     """It runs no code and sends no text, so a model folder may name it without the user's word."""
     is_paid: ClassVar[bool] = False
     """Its replies are kept on disk until their text is finished, so a failure wastes none."""
+    fails_by_line: ClassVar[bool] = False
+    """An unusable reply is then about its line, and no sign that the translator is broken."""
     wants_sentences: ClassVar[bool] = False
     """It may leave out some of a paragraph."""
     beam: ClassVar[int] = 1

@@ -39,7 +39,7 @@ class SteeredSystem:
         self.backend, self._knowledge = backend, knowledge
         self._carriage, self._trial = method.carriage(), Trial(backend)
         self.fill = make_untrained_fill(knowledge)
-        self._has_translated = False
+        self._is_known_to_work = backend.fails_by_line
 
     def new_document(self) -> Document:
         return Document(self._knowledge)
@@ -80,8 +80,8 @@ class SteeredSystem:
             if not count or needs_asking(count):
                 raise
             raise Unfinished(str(error), first(count)) from error
-        self._has_translated |= asker.had_a_reply
-        if not self._has_translated and any(one.untranslated for one in translations):
+        self._is_known_to_work |= asker.had_a_reply
+        if not self._is_known_to_work and any(one.untranslated for one in translations):
             raise RunError("The translator's replies were all empty, cut short or no translation.")
         return translations
 

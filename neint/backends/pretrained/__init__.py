@@ -16,6 +16,7 @@ _MOST_PIECES = 200
 
 class Pretrained(Backend):
     is_harmless = True
+    fails_by_line = True
     wants_sentences = True
     beam = 4
 

@@ -1,7 +1,6 @@
 """Finds a model, and converts it for CTranslate2 once. No code of its repository is ever run."""
 
 import json
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -107,27 +106,14 @@ def _is_ctranslate2_repository(name: str) -> bool:
 
 def _convert(name: str, folder: Path) -> None:
     import transformers
-    from ctranslate2.converters import TransformersConverter
 
-    class Converter(TransformersConverter):  # type: ignore[misc]
-        """Left unsaid, transformers would offer to run a repository's code."""
+    from neint.backends.pretrained.converting import Converter
 
-        def load_model(self, kind: Any, name: str, **options: Any) -> Any:
-            return kind.from_pretrained(name, **options, trust_remote_code=False, weights_only=True)
-
-        def load_tokenizer(self, *_: Any, **options: Any) -> Any:
-            return tokenizer
-
-    transformers.logging.disable_progress_bar()
-    transformers.logging.set_verbosity_error()
     settings, _ = transformers.PreTrainedConfig.get_config_dict(name)
     if settings.get("model_type") not in _MODEL_TYPES:
         raise UserError(
             f"{name} is of the type {settings.get('model_type')}, and hf: runs "
             f"{', '.join(_MODEL_TYPES)}. Serve an LLM, and name it with openai:MODEL and --url."
         )
-    with warnings.catch_warnings(action="ignore"):  # Marian's asks for a library that it never uses
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-    Converter(name).convert(str(folder), quantization="int8")
-    tokenizer.save_pretrained(folder)
+    Converter(name).write(folder)
     (folder / _ORIGINAL_CONFIG).write_text(json.dumps(settings))

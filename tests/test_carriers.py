@@ -108,6 +108,8 @@ def test_a_forbidden_target_is_not_written(steer):
     german = Replacing({"Kyiv": "Kiew"})
     translator = steer(german, "source,target,status", "Kyiv,Kiew,forbidden")
     assert translator.translate(["She flew to Kyiv.", "Kyiv"]) == ["She flew to Kyiv.", "Kyiv"]
+    stubborn = steer(Replacing({"^.+$": "Kiew"}), "source,target,status", "Kyiv,Kiew,forbidden")
+    assert stubborn.translate(["Kyiv"]) == ["Kyiv"]
 
 
 def test_a_name_apart_stays_inside_its_quotes(steer):

@@ -19,9 +19,9 @@ PAGES = [TUTORIAL, ROOT / "README.md", *sorted(set(ROOT.glob("docs/*.md")) - {TU
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 HARMLESS = ("cat", "cp", "echo", "head", "printf")
 NEEDS_THE_WORLD = re.compile(
-    r"engines install|dask|hf:|mtdata:|cuda|fast_align|--config(?!.*--dev)"
+    r"engines install|dask|hf:|openai:|deepl:|libre:|cmd:|mtdata:|cuda|fast_align|--config(?!.*--dev)"
 )
-"""A download, a cluster, a GPU, another program or a config's own data. These are only parsed."""
+"""A download, a service, a cluster, a GPU, another program or a config's own data. These are only parsed."""
 TOY_TRAINING = ["--updates", "5", "--set", "training.width=48", "--set", "beam=1"]
 
 
@@ -57,7 +57,7 @@ class Reader:
 
     def _neint(self, words, piped):
         given, line = parse(words).params, " ".join(words)
-        folder = given.get("run") or given.get("model")
+        folder = given.get("run") or given.get("model") or given.get("translator")
         if NEEDS_THE_WORLD.search(line) or (folder and not Path(folder).exists()):
             assert not self._trains, f"The tutorial has to run: {line}"
             return

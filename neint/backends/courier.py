@@ -47,6 +47,13 @@ class _Delivery:
         return [at for at, (name, ladder) in pairs if name.is_required and not ladder]
 
     @property
+    def lost(self) -> list[int]:
+        """The required names that keep the line from being finished."""
+        required = [at for at, name in enumerate(self.line.names) if name.is_required]
+        lacking = [at for at in required if not (self.best and self.best.arrived[at])]
+        return lacking and (self.given_up or lacking)
+
+    @property
     def is_over(self) -> bool:
         if self.best and all(self.best.arrived):
             return True
@@ -58,16 +65,16 @@ class _Delivery:
         if attempt and attempt.is_clean and (not self.best or attempt.faults < self.best.faults):
             self.best = attempt
         failed = [at for at in range(len(self._ladders)) if not (attempt and attempt.arrived[at])]
-        if attempt and not attempt.is_clean and not failed:
-            failed = list(attempt.written)
+        if attempt and not attempt.is_clean and all(attempt.written.values()):
+            failed = list({*failed, *attempt.written})  # any of the marks may have left the trace
         for at in failed:
             del self._ladders[at][:1]
 
 
 class Delivered(NamedTuple):
     best: Attempt | None
-    given_up: list[int]
-    """The places of the required names that it lacks, and that no carrier could take."""
+    lost: list[int]
+    """The places of the required names that could not be taken through."""
 
 
 class Courier:
@@ -89,10 +96,7 @@ class Courier:
             deliveries = self._start(lines)  # so that a first run gives what all later ones do
         while self._go_on(deliveries, targets):
             pass
-        return [
-            Delivered(one.best, [] if one.best and not one.best.faults[0] else one.given_up)
-            for one in deliveries
-        ]
+        return [Delivered(one.best, one.lost) for one in deliveries]
 
     def _start(self, lines: Sequence[Marked]) -> list[_Delivery]:
         carriers = self._trial.respected(self._carriers)

@@ -134,14 +134,15 @@ class SteeredSystem:
             if at in cuts:
                 pieces.append([_apart(piece) for _ in cuts[at] for piece in next(again)])
             else:
-                best = outcomes[at].best if at in outcomes else None
+                best, lost = outcomes.get(at, (None, []))
+                best = None if lost and part.sentence.is_one_required_name else best
                 translation = _translation(part, best) if best else _untouched(part)
                 pieces.append([_Piece(part.sentence.text, translation)])
         return pieces
 
     def _cut(self, part: Marked, outcome: Delivered) -> list[Marked]:
         """Smaller parts, if this one lacks a required name or got no usable reply."""
-        lost = outcome.given_up if self._carriage.insists else []
+        lost = outcome.lost if self._carriage.insists else []
         if outcome.best and not lost:
             return []
         spans = [part.sentence.required[at] for at in lost]

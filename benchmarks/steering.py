@@ -42,6 +42,8 @@ class Line(NamedTuple):
     references: list[str]
     wanted: Sequence[Entries] = ()
     mentions: Sequence[str] = ()
+    listed: Sequence[Entries] = ()
+    """The task's own terms, of which the source lacks a few, as `Download` lacks load."""
 
 
 def entities(translator: str, pair: Pair, references: str, names: str) -> None:
@@ -80,7 +82,12 @@ def terms(translator: str, pair: Pair, data: str) -> None:
     rows = list(map(json.loads, load_lines(data)))
     lists = [[Name(*term) for term in row["proper"].items()] for row in rows]
     lines = [
-        Line(row[pair.source.code], [row[pair.target.code]], [Entries([term], []) for term in own])
+        Line(
+            row[pair.source.code],
+            [row[pair.target.code]],
+            _wanted(Dictionary.of(own, pair.source), row[pair.source.code]),
+            listed=[Entries([term], []) for term in own],
+        )
         for row, own in zip(rows, lists, strict=True)
     ]
     found: dict[int, Translation] = {}
@@ -142,16 +149,23 @@ def _scores(pair: Pair, lines: list[Line], outputs: list[str]) -> str:
     references = list(map(list, zip(*padded, strict=True)))
     metrics = {"BLEU": BLEU(), "chrF": CHRF(), "chrF++": CHRF(word_order=2)}
     scores = {name: one.corpus_score(outputs, references).score for name, one in metrics.items()}
-    targets = Targets((entries for line in lines for entries in line.wanted), pair.target)
-    both = list(zip(lines, outputs, strict=True))
+    if most > 1:
+        scores["chrF, first reference"] = CHRF().corpus_score(outputs, references[:1]).score
+    all_entries = (entries for line in lines for entries in (*line.wanted, *line.listed))
+    targets, both = Targets(all_entries, pair.target), list(zip(lines, outputs, strict=True))
+
+    def obeyed(entries: Entries, text: str) -> bool:
+        return bool(targets.check([entries], text)[0].allowed)
+
     shares = {
         "obeyed": [
             bool(one.allowed) for line, text in both for one in targets.check(line.wanted, text)
         ],
+        "listed": [obeyed(entries, text) for line, text in both for entries in line.listed],
         "as a substring": [
             _has_any(text, [name.target for name in entries.allowed])
             for line, text in both
-            for entries in line.wanted
+            for entries in line.listed or line.wanted
         ],
         "M-ETA": [_has_any(text, line.mentions) for line, text in both if line.mentions],
     }

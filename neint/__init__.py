@@ -1,4 +1,4 @@
-"""Get names right in machine translation: train entity-aware systems and compare them.
+"""Get names right in machine translation: compare methods, translate, check and evaluate.
 
 The public functions load on first use, so that importing neint is instant.
 """
@@ -13,12 +13,13 @@ if TYPE_CHECKING:
     from neint.evaluation.taggers import corpus_statistics, evaluate_taggers
     from neint.experiment.run import bounds, compare, resume
     from neint.names.alignment import align
+    from neint.report.checked import check
     from neint.report.evaluating import evaluate
     from neint.translation.annotation import annotate
     from neint.translation.export import export
     from neint.translation.name_model import evaluate_name_model, train_name_model, translate_names
     from neint.translation.translator import Translator
-    from neint.web.review import review
+    from neint.web.review import review, review_scores
 
 __all__ = [
     "RunError",
@@ -27,6 +28,7 @@ __all__ = [
     "align",
     "annotate",
     "bounds",
+    "check",
     "compare",
     "corpus_statistics",
     "evaluate",
@@ -37,6 +39,7 @@ __all__ = [
     "list_engines",
     "resume",
     "review",
+    "review_scores",
     "train_name_model",
     "translate_names",
 ]
@@ -45,8 +48,9 @@ _HOMES = {
     "engines": ["install_engine", "list_engines"],
     "names.alignment": ["align"],
     "evaluation.taggers": ["corpus_statistics", "evaluate_taggers"],
+    "report.checked": ["check"],
     "report.evaluating": ["evaluate"],
-    "web.review": ["review"],
+    "web.review": ["review", "review_scores"],
     "experiment.run": ["bounds", "compare", "resume"],
     "translation.annotation": ["annotate"],
     "translation.export": ["export"],

@@ -98,6 +98,14 @@ def test_a_name_with_its_own_article_gets_no_second(steer):
     assert found == ["Wir sahen Der Pate."]
 
 
+def test_a_name_keeps_the_dictionarys_own_typography(steer):
+    french = Replacing({"’": "'", " :": ":"})
+    found = steer(french, "The Attack,L’Attaque : Origines", pair="en-fr").translate(
+        ["See The Attack."]
+    )
+    assert found == ["See L’Attaque : Origines."]
+
+
 def test_a_stand_in_is_found_in_another_script(steer):
     russian = Replacing({"Кёльн": "?", "Denver": "Денвер", "We like": "Мы любим"})
     (found,) = steer(russian, "Cologne,Кёльн", pair="en-ru").explain(["We like Cologne."])

@@ -89,7 +89,7 @@ def test_a_wide_model_decodes_in_8_bits_to_much_the_same(tmp_path):
     engine = TorchEngine(recipe(width=512, heads=8, updates=90, optimizer="muon"), 1, "cpu", 1)
     engine.train(task, tmp_path)
     decoders = engine.load(tmp_path), BeamSearch(load_model(tmp_path), Shape.load(tmp_path))
-    assert decoders[0]._model.translator().compute_type.startswith("int8")
+    assert decoders[0]._model.get().compute_type.startswith("int8")
     assert accuracy(decoders[0], task.dev) > 0.8
     outputs = (decoder.decode(task.dev.sources, beam=2) for decoder in decoders)
     assert np.mean([a[0].ids == b[0].ids for a, b in zip(*outputs, strict=True)]) > 0.8

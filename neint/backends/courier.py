@@ -9,7 +9,8 @@ from neint.backends.asking import Asker
 from neint.backends.base import Ask
 from neint.backends.carriers import GLOSSARY, PLAIN, STAND_IN, Carrier, Packed, pack, unpack
 from neint.backends.trials import Trial
-from neint.names.obedience import Targets
+from neint.languages import Likeness
+from neint.names.obedience import Outcome, Targets
 from neint.names.wanted import Marked, Wanted
 
 
@@ -164,7 +165,8 @@ class Courier:
             attempts = []
             for output in outputs:
                 text, written, is_clean = unpack(output, sent, line, self._language, spellings)
-                arrived = _arrived(line, text, written, targets)
+                outcomes = targets.check([name.entries for name in line.names], text)
+                arrived, text = _arrived(line, outcomes, written), _as_listed(line, outcomes, text)
                 faults = _faults(line, arrived, written)
                 attempts.append(Attempt(text, carriers, arrived, written, is_clean, faults))
                 if is_clean and not any(faults):
@@ -201,8 +203,17 @@ class Courier:
         return came
 
 
-def _arrived(line: Marked, text: str, written: dict[int, int], targets: Targets) -> list[bool]:
-    outcomes = targets.check([name.entries for name in line.names], text)
+def _as_listed(line: Marked, outcomes: Sequence[Outcome], text: str) -> str:
+    """With the dictionary's own apostrophes and spaces, where a translator has put others."""
+    both = zip(line.names, outcomes, strict=True)
+    places = [outcome.allowed for name, outcome in both if name.is_required and outcome.allowed]
+    for start, end, targets, likeness in sorted(places, reverse=True):
+        if likeness is Likeness.SAME and text[start:end] not in targets:
+            text = text[:start] + targets[0] + text[end:]
+    return text
+
+
+def _arrived(line: Marked, outcomes: Sequence[Outcome], written: dict[int, int]) -> list[bool]:
     arrived = []
     for at, (name, (allowed, forbidden)) in enumerate(zip(line.names, outcomes, strict=True)):
         is_there = bool(allowed) or not name.entries.allowed

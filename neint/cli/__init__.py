@@ -9,6 +9,7 @@ import click
 from neint.cli.align import align
 from neint.cli.annotate import annotate
 from neint.cli.bounds import bounds
+from neint.cli.check import check
 from neint.cli.compare import compare
 from neint.cli.engines import engines
 from neint.cli.evaluate import evaluate
@@ -46,6 +47,7 @@ class _Commands(click.Group):
         align,
         annotate,
         bounds,
+        check,
         compare,
         engines,
         evaluate,

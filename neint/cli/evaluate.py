@@ -12,7 +12,9 @@ from neint.cli import options
 @click.option(
     "--reference", type=options.FILE, multiple=True, help="Text or XC-Translate. May repeat."
 )
-@click.option("--source", type=options.FILE, help="Adds the floor, nonNE and random300.")
+@click.option(
+    "--source", type=options.FILE, help="Adds ne_accuracy, the floor, nonNE and random300."
+)
 @options.ner
 @options.second_ner
 @click.option(
@@ -31,9 +33,10 @@ from neint.cli import options
     multiple=True,
     help="Write .html, .md, .csv, .tex or .json. May repeat.",
 )
+@click.option("--misses", type=options.OUTPUT, help="Write every miss, as .tsv, .csv or .xlsx.")
 @options.tagging_device
 @options.encoding()
-def evaluate(as_json: bool, reports: tuple[str, ...], **flags: Any) -> None:
+def evaluate(as_json: bool, reports: tuple[str, ...], misses: str | None, **flags: Any) -> None:
     """Score any systems' translations on names and BLEU. The first file is the baseline."""
     from neint.ner import keep_torch_out_of_spacy
     from neint.report import check_suffix
@@ -47,6 +50,8 @@ def evaluate(as_json: bool, reports: tuple[str, ...], **flags: Any) -> None:
         report = neint.evaluate(**flags, progress=progress)
     for path in reports:
         report.save(path)
+    if misses:
+        report.save_misses(misses)
     if as_json:
         click.echo(report.results.model_dump_json(indent=1))
     else:

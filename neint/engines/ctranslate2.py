@@ -1,18 +1,13 @@
 """Decodes an exported model on a CPU with CTranslate2. Starts without importing torch."""
 
-import ctypes
-import os
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from typing import Any
-from weakref import WeakSet
 
-import ctranslate2
 import numpy as np
 
 from ne_translator.engine import EOS, UNK, Hypothesis, Progress, Sequences, no_progress
 from neint.engines.shape import Shape
+from neint.runtime.loaded_models import LoadedModel
 
 _SPECIAL = {UNK: "<unk>", EOS: "</s>"}
 _BATCH_TOKENS = 2048
@@ -25,42 +20,10 @@ def spell(id: int) -> str:
     return _SPECIAL.get(id) or str(id)
 
 
-class LoadedModel:
-    """A `ctranslate2.Translator` that leaves torch's threads alone, and survives a fork."""
-
-    def __init__(self, folder: Path, precision: str, threads: int, device: str = "cpu") -> None:
-        # Whole batches on separate threads scale better than threads within a batch.
-        self._load = partial(
-            ctranslate2.Translator,
-            str(folder.absolute()),
-            device=device,
-            compute_type=precision,
-            inter_threads=threads,
-            intra_threads=1,
-            max_queued_batches=-1,
-        )
-        self._translator = None
-        self.translator()
-        _OPEN.add(self)
-
-    def translator(self) -> Any:
-        if self._translator is None:
-            # Loading limits OpenMP in the thread that does it, and with it any later use of torch.
-            with ThreadPoolExecutor(1) as aside:
-                self._translator = aside.submit(self._load).result()
-        return self._translator
-
-    def abandon(self) -> None:
-        """A forked process has the translator but not its threads, and must load another."""
-        # Freeing this one would wait for those threads, so it is kept for ever.
-        ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._translator))
-        self._translator = None
-
-
 class CTranslate2Decoder:
     def __init__(self, folder: Path, shape: Shape, *, threads: int) -> None:
         is_wide = shape.recipe.width >= _WIDTH_WORTH_QUANTISING
-        self._model = LoadedModel(folder, "auto" if is_wide else "float32", threads)
+        self._model = LoadedModel("Translator", folder, "auto" if is_wide else "float32", threads)
         self._shape = shape
 
     def decode(
@@ -70,7 +33,7 @@ class CTranslate2Decoder:
         pending: dict[int, Any] = {}
         for limit in np.unique(limits)[::-1]:
             chosen = np.flatnonzero(limits == limit).tolist()
-            results = self._model.translator().translate_batch(
+            results = self._model.get().translate_batch(
                 [_tokens(sources[index].tolist()) for index in chosen],
                 beam_size=beam,
                 num_hypotheses=beam,
@@ -93,18 +56,6 @@ class CTranslate2Decoder:
             ]
             progress(len(found), len(sources))
         return [found[index] for index in range(len(sources))]
-
-
-_OPEN: WeakSet[LoadedModel] = WeakSet()
-
-
-def _abandon_all() -> None:
-    for model in _OPEN:
-        model.abandon()
-
-
-if hasattr(os, "register_at_fork"):  # Windows has no fork
-    os.register_at_fork(after_in_child=_abandon_all)
 
 
 def _tokens(rows: list[list[int]]) -> list[str]:

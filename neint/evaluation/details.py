@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from neint.evaluation.causes import Miss
 from neint.evaluation.entities import composed, names_of
-from neint.evaluation.judge import Verdicts
+from neint.evaluation.judge import Verdict, Verdicts
 from neint.evaluation.testset import Output, TestData
 from neint.text.sentence import Sentence, Span
 
@@ -22,10 +22,12 @@ class Missed(NamedTuple):
     name: str
     type: str
     why: str
+    source: str = ""
+    written: str = ""
 
 
 class Shown(NamedTuple):
-    """An output line. Its spans are of type `hit`, or `wrong` for a name that no reference has."""
+    """An output line. Its spans are of a type such as `hit PER`, or else `wrong`."""
 
     output: Marked
     hits: list[str]
@@ -40,10 +42,32 @@ class Line(NamedTuple):
     systems: list[Shown]
 
 
+class MissedName(NamedTuple):
+    """A row of the table of misses."""
+
+    system: str
+    line: int
+    """Counted from 1."""
+    source: str
+    """Blank where there is no source, or nothing shows the name's place in it."""
+    reference: str
+    type: str
+    written: str
+    """What the output seems to have in its place, if anything."""
+
+
 class Details(BaseModel):
     test: str
     systems: list[str]
     lines: list[Line]
+
+    def misses(self) -> list[MissedName]:
+        return [
+            MissedName(system, number, miss.source, miss.name, miss.type, miss.written)
+            for column, system in enumerate(self.systems)
+            for number, line in enumerate(self.lines, 1)
+            for miss in line.systems[column].misses
+        ]
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -81,7 +105,12 @@ class DetailsBuilder:
         self._systems.append(name)
         for number, (line, sentence) in enumerate(zip(self._lines, output.sentences, strict=True)):
             text, verdicts = composed(sentence.text), wanted[number] if wanted else []
-            spans = [Span(at.start, at.stop, "hit") for _, _, at in verdicts if at is not None]
+            spans = [
+                Span(one.place.start, one.place.stop, f"hit {one.type}".strip())
+                for one in verdicts
+                if one.place is not None
+            ]
+            spans += [Span(*one.written[:2], "wrong") for one in verdicts if one.written]
             if own:
                 wrong = {verdict.name for verdict in own[number] if verdict.place is None}
                 named = zip(sentence.entities, names_of(sentence), strict=True)
@@ -89,9 +118,12 @@ class DetailsBuilder:
                     if own_name in wrong:
                         start = len(composed(sentence.text[: entity.start]))
                         spans.append(Span(start, start + len(own_name), "wrong"))
+            line.counterparts.update(
+                {one.name: one.source.text for one in verdicts if one.source and one.is_sure}
+            )
             why = {miss.name: _why(miss) for miss in (misses[number] if misses else [])}
             hits = [verdict.name for verdict in verdicts if verdict.place is not None]
-            missed = [Missed(n, type, why.get(n, "")) for n, type, at in verdicts if at is None]
+            missed = [_missed(one, why.get(one.name, "")) for one in verdicts if one.place is None]
             line.systems.append(Shown(Marked(text, spans), hits, missed))
 
     def build(self) -> Details:
@@ -102,5 +134,12 @@ def _marked(sentence: Sentence) -> Marked:
     return Marked(sentence.text, list(sentence.entities))
 
 
+def _missed(verdict: Verdict, why: str) -> Missed:
+    source, written = (place.text if place else "" for place in (verdict.source, verdict.written))
+    return Missed(verdict.name, verdict.type, why, source, written)
+
+
 def _why(miss: Miss) -> str:
+    if not miss.source:
+        return ""
     return f"{miss.cause}: {miss.source} → {miss.filling}" if miss.filling else miss.cause

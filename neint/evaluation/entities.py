@@ -26,8 +26,16 @@ def names_of(sentence: Sentence) -> list[TypedName]:
 
 def anywhere(names: Sequence[Forms], text: str) -> list[range | None]:
     """The thesis's algorithm 3: the name's string occurs in the text."""
-    starts = ([(text.find(form), len(form)) for form in forms] for forms in names)
-    return [next((range(at, at + size) for at, size in found if at >= 0), None) for found in starts]
+    return [next(filter(None, (_clearest(form, text) for form in forms)), None) for forms in names]
+
+
+def _clearest(name: str, text: str) -> range | None:
+    """Its first place as a word of its own, or else its first."""
+    first = at = text.find(name)
+    while at >= 0 and (text[at - 1 : at].isalnum() or text[at + len(name) :][:1].isalnum()):
+        at = text.find(name, at + 1)
+    start = first if at < 0 else at
+    return range(start, start + len(name)) if start >= 0 else None
 
 
 class Strictly:

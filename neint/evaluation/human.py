@@ -4,64 +4,41 @@ Every action is a line in a journal, filed under the texts that it is about. So 
 and a system added later needs verdicts only where its output is new.
 """
 
-import json
-import os
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel
 
 from ne_translator.names import lookup_key
 from neint.evaluation.details import Details, Line, Shown
+from neint.evaluation.journal import Event, append_event, read_events
 from neint.evaluation.judge import Verdict
 from neint.evaluation.metrics import by_type
 from neint.evaluation.results import ByType
 from neint.evaluation.subsets import random300
-from neint.runtime.progress import warn
 from neint.text.sentence import EntityType, Sentence, Span
+
+_SECRET_DIGITS = 32
 
 
 class Action(BaseModel):
     """What the page sends. `output` is the place of an output in its sentence's shuffled list."""
 
-    kind: Literal["right", "wrong", "add", "reject"]
-    sentence: int
-    start: int
-    end: int
+    kind: Literal["right", "wrong", "skip", "add", "reject", "undo"]
+    sentence: int = 0
+    start: int = 0
+    end: int = 0
     type: EntityType = "PER"
     output: int = 0
+    revision: int | None = None
+    """Of the review, as the page last saw it."""
 
 
-class _Begun(BaseModel, strict=True):
-    kind: Literal["begin"]
-    salt: str
-
-
-class _AboutEntity(BaseModel, strict=True):
-    source: str
-    start: int
-    end: int
-
-
-class _Rejected(_AboutEntity):
-    kind: Literal["reject"]
-
-
-class _Added(_AboutEntity):
-    kind: Literal["add"]
-    type: EntityType
-
-
-class _Judged(_AboutEntity):
-    kind: Literal["right", "wrong"]
-    output: str
-
-
-_EVENT = TypeAdapter[Any](_Begun | _Rejected | _Added | _Judged)
-"""A line of the journal."""
+class Stale(ValueError):
+    """The page has not seen all that has been done."""
 
 
 class HumanScores(NamedTuple):
@@ -71,7 +48,7 @@ class HumanScores(NamedTuple):
     entities: int
     ne_match: ByType
     automatic: float | None
-    """The automatic `ne_match` on the same sentences."""
+    """The leading automatic score on the same sentences. There is none without a reference."""
     compared: int
     """The entities that are linked to a name of the reference, and so have both verdicts."""
     agreement: float | None
@@ -87,28 +64,36 @@ class Review:
             if line.source
         ]
         self._lines = [details.lines[number] for number in random300(sources)]
-        self._entities = {sentence.text: set(sentence.entities) for sentence in sources}
-        self._verdicts: dict[tuple[str, int, int, str], bool] = {}
+        self._tagged = {sentence.text: set(sentence.entities) for sentence in sources}
         self._journal, self._salt = journal, ""
-        for event in _read_journal(journal):
-            self._apply(event)
+        self._done: list[Event] = []
+        """All that has not been undone."""
+        self.revision = 0
+        for event in read_events(journal):
+            self._note(event)
+        self._replay()
+
+    def secret(self, purpose: str) -> str:
+        """Hexadecimal digits that are the same in each session of this review."""
         if not self._salt:
             self._write({"kind": "begin", "format": 1, "salt": secrets.token_hex()})
+        return sha256(f"{purpose} {self._salt}".encode()).hexdigest()[:_SECRET_DIGITS]
 
     def _outputs(self, line: Line) -> list[str]:
         """The distinct outputs, in an order that is fixed but tells nothing."""
         texts = {line.systems[column].output.text for column in self._columns.values()}
-        return sorted(texts, key=lambda text: sha256(f"{self._salt}{text}".encode()).digest())
+        return sorted(texts, key=self.secret)
 
     def view(self, sentence: int) -> dict[str, Any]:
         """All that the reviewer may see of a sentence."""
         line = self._lines[sentence]
         source, outputs = _source(line), self._outputs(line)
-        entities = [
-            span._asdict()
-            | {"verdicts": [self._verdicts.get((source, *span[:2], text)) for text in outputs]}
-            for span in sorted(self._entities[source])
-        ]
+        entities = []
+        for span in sorted(self._entities[source]):
+            keys = [(source, span.start, span.end, text) for text in outputs]
+            verdicts = list(map(self._verdicts.get, keys))
+            skipped = [key in self._skipped and key not in self._verdicts for key in keys]
+            entities.append(span._asdict() | {"verdicts": verdicts, "skipped": skipped})
         references = [reference.text for reference in line.references]
         return {
             "source": source,
@@ -120,8 +105,30 @@ class Review:
     def __len__(self) -> int:
         return len(self._lines)
 
-    def act(self, action: Action) -> None:
-        """Record an action. It is on the disk when this returns."""
+    def verdicts_left(self) -> int:
+        entities = (one for sentence in range(len(self)) for one in self.view(sentence)["entities"])
+        return sum(one["verdicts"].count(None) for one in entities)
+
+    def last_place(self) -> dict[str, int] | None:
+        """Where the reviewer stopped."""
+        return next(filter(None, map(self._place, reversed(self._done))), None)
+
+    def _place(self, event: Event) -> dict[str, int] | None:
+        """None if the event is about a text that is not under review now."""
+        for sentence, line in enumerate(self._lines):
+            if _source(line) == event["source"]:
+                outputs = self._outputs(line)
+                if (output := event.get("output", outputs[0])) in outputs:
+                    at = outputs.index(output)
+                    return {"sentence": sentence, "start": event["start"], "output": at}
+        return None
+
+    def act(self, action: Action) -> dict[str, int]:
+        """Record an action, and give its place. It is on the disk when this returns."""
+        if action.revision not in (None, self.revision):
+            raise Stale("This review went on in another tab. This one is now up to date.")
+        if action.kind == "undo":
+            return self._undo()
         if not 0 <= action.sentence < len(self):
             raise ValueError("There is no such sentence.")
         line = self._lines[action.sentence]
@@ -142,24 +149,43 @@ class Review:
                 raise ValueError("There is no such output.")
             event["output"] = outputs[action.output]
         self._write(event)
+        return {"sentence": action.sentence, "start": span.start, "output": action.output}
 
-    def _write(self, event: dict[str, Any]) -> None:
-        with self._journal.open("a", encoding="utf-8") as file:
-            file.write("\n" + json.dumps(event))  # a line that a crash cut short spoils no other
-            file.flush()
-            os.fsync(file.fileno())
-        self._apply(event)
+    def _undo(self) -> dict[str, int]:
+        for event in reversed(self._done):
+            if place := self._place(event):
+                self._write({"kind": "undo", "event": event})
+                return place
+        raise ValueError("There is nothing to undo.")
 
-    def _apply(self, event: dict[str, Any]) -> None:
+    def _write(self, event: Event) -> None:
+        append_event(self._journal, event)
+        self._note(event)
+        self._replay()
+
+    def _note(self, event: Event) -> None:
+        self.revision += 1
         if event["kind"] == "begin":
             self._salt = event["salt"]
-            return
-        source, span = event["source"], Span(event["start"], event["end"], event.get("type", ""))
-        if event["kind"] in ("right", "wrong"):
-            self._verdicts[source, span.start, span.end, event["output"]] = event["kind"] == "right"
-        elif source in self._entities:  # an added entity replaces any that it overlaps
-            kept = {entity for entity in self._entities[source] if not entity.overlaps(span)}
-            self._entities[source] = kept | ({span} if event["kind"] == "add" else set())
+        elif event["kind"] != "undo":
+            self._done.append(event)
+        elif event["event"] in self._done:
+            del self._done[-1 - self._done[::-1].index(event["event"])]
+
+    def _replay(self) -> None:
+        self._entities = dict(self._tagged)
+        self._verdicts: dict[tuple[str, int, int, str], bool] = {}
+        self._skipped: set[tuple[str, int, int, str]] = set()
+        for event in self._done:
+            kind, source = event["kind"], event["source"]
+            span = Span(event["start"], event["end"], event.get("type", ""))
+            if kind == "skip":
+                self._skipped.add((source, span.start, span.end, event["output"]))
+            elif kind in ("right", "wrong"):
+                self._verdicts[source, span.start, span.end, event["output"]] = kind == "right"
+            elif source in self._entities:  # an added entity replaces any that it overlaps
+                kept = {entity for entity in self._entities[source] if not entity.overlaps(span)}
+                self._entities[source] = kept | ({span} if kind == "add" else set())
 
     def scores(self) -> list[HumanScores]:
         judged = [
@@ -176,9 +202,8 @@ class Review:
         return [self._score(name, column, judged) for name, column in self._columns.items()]
 
     def _is_judged(self, line: Line, span: Span) -> bool:
-        return all(
-            (_source(line), *span[:2], text) in self._verdicts for text in self._outputs(line)
-        )
+        texts = (line.systems[column].output.text for column in self._columns.values())
+        return all((_source(line), *span[:2], text) in self._verdicts for text in texts)
 
     def _score(
         self, name: str, column: int, judged: Sequence[tuple[Line, list[Span]]]
@@ -223,15 +248,3 @@ def _agreement(both: Sequence[tuple[bool, bool]]) -> tuple[float | None, float |
     first, second = (sum(side) / len(both) for side in zip(*both, strict=True))
     by_chance = first * second + (1 - first) * (1 - second)
     return 100 * observed, (observed - by_chance) / (1 - by_chance) if by_chance < 1 else None
-
-
-def _read_journal(path: Path) -> Iterator[dict[str, Any]]:
-    """A line that a crash cut short was never confirmed to the reviewer, and is passed over."""
-    for number, line in enumerate(path.read_bytes().split(b"\n") if path.exists() else [], 1):
-        try:
-            _EVENT.validate_json(line)
-        except ValidationError:
-            if line.endswith(b"}"):
-                warn(f"{path}, line {number} is damaged. What it recorded will be asked again.")
-        else:
-            yield json.loads(line)

@@ -8,7 +8,7 @@ from ne_translator.names import lookup_key
 from neint.evaluation.entities import Forms, Rule, Strictly, TypedName, anywhere, composed, names_of
 from neint.evaluation.testset import Output, TestData
 from neint.names.obedience import Targets
-from neint.text.sentence import Sentence
+from neint.text.sentence import Place, Sentence
 
 
 class Verdict(NamedTuple):
@@ -16,6 +16,12 @@ class Verdict(NamedTuple):
     type: str
     place: range | None
     """Where the text has the name. None is a miss."""
+    source: Place | None = None
+    """The name in the source, if the metric looks there."""
+    written: Place | None = None
+    """For a miss, what the text seems to have in the name's place."""
+    is_sure: bool = False
+    """Whether the name's spelling, or what is known of it, ties it to `source`."""
 
 
 Verdicts = list[list[Verdict]]
@@ -28,6 +34,7 @@ class Judge:
         self._sources_of: dict[str, list[str]] = {}
         for source, entry in data.variants.entries():
             self._sources_of.setdefault(entry.target, []).append(source)
+        self._variants = Strictly(self._sources_of, data.pair.target)
         self.strictly = self._strictly_for(data.references)
         self._wanted = [
             [one.entries for one in data.dictionary.find(sentence.text, sentence.entities)]
@@ -58,6 +65,10 @@ class Judge:
         variants = (entry for source in sources for entry in self._data.variants.variants(source))
         return [name, *(entry.target for entry in variants)]
 
+    def listed_variant(self, name: str, line: int, text: str) -> range | None:
+        _, *variants = self._forms(name, line)
+        return self._variants([variants], text)[0] if variants else None
+
     def _find(self, names: Sequence[TypedName], text: str, line: int, rule: Rule) -> list[Verdict]:
         places = rule([self._forms(name, line) for name, _ in names], composed(text))
         return [Verdict(*name, place) for name, place in zip(names, places, strict=True)]
@@ -70,7 +81,7 @@ class Judge:
         return [
             max(
                 (self._find(names_of(one), sentence.text, line, rule) for one in choices),
-                key=_share_and_count,
+                key=share_and_count,
                 default=[],
             )
             for line, (choices, sentence) in lines
@@ -126,7 +137,7 @@ def count_hits(verdicts: Sequence[Verdict]) -> int:
     return sum(verdict.place is not None for verdict in verdicts)
 
 
-def _share_and_count(verdicts: Sequence[Verdict]) -> tuple[float, int]:
+def share_and_count(verdicts: Sequence[Verdict]) -> tuple[float, int]:
     """A reference with no names cannot excuse missing those of another."""
     hits = count_hits(verdicts)
     return hits / len(verdicts) if verdicts else -1, hits

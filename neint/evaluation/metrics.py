@@ -9,6 +9,7 @@ from sacrebleu.metrics.base import Metric
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
 
+from neint.evaluation.accuracy import Accuracy
 from neint.evaluation.entities import anywhere
 from neint.evaluation.judge import Judge, Verdict, Verdicts, count_hits
 from neint.evaluation.results import ByType, Scores
@@ -17,7 +18,7 @@ from neint.evaluation.subsets import FREQUENCY_BANDS, frequency_band, non_ne, ra
 from neint.evaluation.testset import Output, TestData
 from neint.text.sentence import ENTITY_TYPES
 
-NAME_METRICS = ("m_eta", "ne_match", "dictionary_compliance")
+NAME_METRICS = ("ne_accuracy", "m_eta", "ne_match", "dictionary_compliance")
 """The first of these that a test set allows is the one that ranks systems."""
 
 
@@ -31,6 +32,8 @@ class Measured(NamedTuple):
 class Metrics:
     def __init__(self, data: TestData) -> None:
         self._data, self.judge = data, Judge(data)
+        has_both = data.tagger and data.source
+        self.accuracy = Accuracy(data, self.judge.listed_variant) if has_both else None
         self.overlap: dict[str, Metric] = {}
         if most := max(map(len, data.references)):
             # sacreBLEU takes a stream for each reference, with None where a line has fewer.
@@ -75,6 +78,8 @@ class Metrics:
 
     def _verdicts(self, output: Output) -> dict[str, Verdicts]:
         data, judge, found = self._data, self.judge, {}
+        if self.accuracy:
+            found["ne_accuracy"] = self.accuracy.judge(output)
         if data.tagger:
             found["ne_match"] = judge.recall(data.references, output, anywhere)
             found["ne_strict"] = judge.recall(data.references, output, judge.strictly)

@@ -27,6 +27,7 @@ class Scores(BaseModel):
     bleu: float | None = None
     chrf: float | None = None
     length_ratio: float | None = None
+    ne_accuracy: ByType = _NO_SCORES
     ne_match: ByType = _NO_SCORES
     ne_strict: ByType = _NO_SCORES
     ne_precision: ByType = _NO_SCORES
@@ -69,6 +70,9 @@ class SystemScores(Scores):
     carriers: dict[str, int] | None = None
     """How many names each took through a translator that was not trained."""
     miss_causes: dict[str, int] | None = None
+    """Of the misses in `missed/`."""
+    untraced_misses: int | None = None
+    """The others, which nothing ties surely to a name of the source."""
     training: Training | None = None
 
 
@@ -84,6 +88,8 @@ class TestSet(BaseModel):
     lines: int
     entities: dict[str, int]
     """In the first reference, by type."""
+    shared_entities: dict[str, int] | None = None
+    """Those that `ne_accuracy` counts."""
     subsets: dict[str, int] = {}
     """The lines of `nonNE` and `random300`, and the entities in each band of training frequency."""
     ranking: Ranking | None = None

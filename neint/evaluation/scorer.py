@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from statistics import fmean, stdev
 from typing import Any
 
+from neint.evaluation.accuracy import RULES
 from neint.evaluation.causes import Miss, explain_misses
 from neint.evaluation.details import Details, DetailsBuilder
 from neint.evaluation.entities import names_of
+from neint.evaluation.judge import Verdicts
 from neint.evaluation.metrics import NAME_METRICS, Measured, Metrics
 from neint.evaluation.results import Ranking, Results, SystemScores, TestSet, Training
 from neint.evaluation.significance import RESAMPLES, Bootstrap, Estimate
@@ -48,19 +51,18 @@ class Scorer:
             scores.carriers = _count_carriers(output.traces)
         if misses:
             bare = self._data.pair.target.bare
+            every = [miss for line in misses for miss in line]
             self.misses[name] = [
-                m if bare(m.name) == m.filling else m._replace(name=bare(m.name))
-                for line in misses
-                for m in line
+                miss if bare(miss.name) == miss.filling else miss._replace(name=bare(miss.name))
+                for miss in every
+                if miss.source
             ]
-            scores.miss_causes = dict(
-                Counter(miss.cause for miss in self.misses[name]).most_common()
-            )
+            causes = Counter(miss.cause for miss in self.misses[name])
+            scores.miss_causes = dict(causes.most_common())
+            scores.untraced_misses = len(every) - causes.total()
         if not bound:
-            shown = next(
-                (measured.verdicts[m] for m in NAME_METRICS if m in measured.verdicts), None
-            )
-            self._details.add(name, output, shown, measured.verdicts.get("ne_precision"), misses)
+            own = measured.verdicts.get("ne_precision")
+            self._details.add(name, output, _to_show(measured), own, misses)
         self._systems.append(scores)
         return scores
 
@@ -93,7 +95,7 @@ class Scorer:
         return sum(not one.text.strip() and any(map(str.strip, given)) for one, given in lines)
 
     def _explain(self, output: Output, measured: Measured) -> list[list[Miss]] | None:
-        counterparts, verdicts = self._data.counterparts, measured.verdicts.get("ne_match")
+        counterparts, verdicts = self._data.counterparts, measured.verdicts.get("ne_accuracy")
         if not (output.traces and counterparts and verdicts):
             return None
         return list(
@@ -110,10 +112,12 @@ class Scorer:
         subsets = {"nonNE": len(metrics.non_ne), "random300": len(metrics.random300)}
         if data.frequencies is not None:
             subsets |= {band: bands[band] for band in FREQUENCY_BANDS}
+        shared = metrics.accuracy.count() if metrics.accuracy else None
         test = TestSet(
             name=data.name,
             lines=len(data.references),
             entities={type: types[type] for type in ENTITY_TYPES},
+            shared_entities=shared and {type: shared[type] for type in ENTITY_TYPES},
             subsets=subsets,
             ranking=self._ranking(),
             copy_source=self._floor,
@@ -123,6 +127,11 @@ class Scorer:
             signatures["ne_match"] = (
                 f"tagger:{data.tagger}|nrefs:{max(map(len, data.references))}|"
                 f"variants:{len(data.variants)}|types:{','.join(ENTITY_TYPES)}|case:mixed|norm:nfc"
+            )
+        if metrics.accuracy:
+            signatures["ne_accuracy"] = (
+                f"tagger:{data.tagger}|source-tagged:{'yes' if data.source_is_tagged else 'no'}|"
+                f"variants:{len(data.variants)}|rules:{RULES}"
             )
         signatures["p"] = f"paired-bootstrap|resamples:{RESAMPLES}|two-sided"
         return Results(
@@ -140,6 +149,21 @@ class Scorer:
         first, *others = (self._estimates[one.name][metric] for one in ranked)
         p = first.p_value(others[0]) if others else None
         return Ranking(metric=metric, order=[one.name for one in ranked], p_first_second=p)
+
+
+def _to_show(measured: Measured) -> Verdicts | None:
+    """Those of the leading metric. A hit of `ne_match` is shown where it stands on its own."""
+    metric = next((one for one in NAME_METRICS if one in measured.verdicts), None)
+    if metric != "ne_match":
+        return measured.verdicts[metric] if metric else None
+    lines = zip(measured.verdicts[metric], measured.verdicts["ne_strict"], strict=True)
+    return [
+        [
+            strict if strict and strict.name == one.name and one.place and strict.place else one
+            for one, strict in zip_longest(loose, stricts[: len(loose)])
+        ]
+        for loose, stricts in lines
+    ]
 
 
 def _mean(values: Sequence[Any]) -> Any:

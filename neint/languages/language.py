@@ -3,7 +3,7 @@
 A profile is a subclass that states only what differs.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, cached_property
@@ -26,6 +26,7 @@ _COMPOUND_SCRIPTS = {
     "Kore": ("Hang", "Hani"),
 }
 _SCRIPTS_WITH_CAPITALS = {"Armn", "Cyrl", "Grek", "Latn"}
+_RIGHT_TO_LEFT = {"Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"}
 _WITH_SPACY_PIPELINES = {
     "ca", "da", "de", "el", "es", "fi", "fr", "hr", "it", "ja", "ko", "lt", "mk", "nb", "nl", "pl",
     "pt", "ro", "ru", "sl", "sv", "uk",
@@ -77,6 +78,9 @@ class Language:
     has_chinese_names: ClassVar[bool] = False
     linking_words: ClassVar[frozenset[str]] = _LINKING_WORDS
     """In lower case inside a name, as in Rio de Janeiro. Names bring them into every language."""
+
+    other_place_names: ClassVar[Mapping[str, str]] = {"US": "USA", "EU": "EU"}
+    """By CLDR's code, the everyday names of a country that it lacks, with `|` between them."""
 
     shortest_rest: ClassVar[int] = 3
     """Fewer letters beside a particle are more likely a part of another word."""
@@ -142,6 +146,11 @@ class Language:
     def has_capitals(self) -> bool:
         return self.script in _SCRIPTS_WITH_CAPITALS
 
+    @property
+    def direction(self) -> str:
+        """As HTML names it."""
+        return "rtl" if self.script in _RIGHT_TO_LEFT else "ltr"
+
     def is_script_of(self, text: str) -> bool:
         """Whether the text has any letter of the language's script."""
         return _letter_of(self.scripts).search(text) is not None
@@ -156,6 +165,14 @@ class Language:
     def romanise(self, word: str) -> str:
         """Roughly how it sounds."""
         return anyascii(word)
+
+    def spells_foreign_words(self, word: str) -> bool:
+        """Whether a word is in letters that are kept for those."""
+        return False
+
+    def shaped_like_names(self, text: str) -> Iterator[Stretch]:
+        """Words that look like names in a script with no capitals to show it."""
+        return iter(())
 
     # Taggers
 

@@ -53,12 +53,14 @@ class Dictionary:
         return cls(layers, digest_of_names(names))
 
     @classmethod
-    def read(cls, path: StrPath | None, pair: Pair, encoding: str = "utf-8") -> Dictionary:
-        """A large file is indexed once, and opens at once from then on."""
+    def read(
+        cls, path: StrPath | None, pair: Pair, encoding: str = "utf-8", *, is_list: bool = False
+    ) -> Dictionary:
+        """A large file is indexed once, and opens at once from then on. A list forbids nothing."""
         if path is None:
             return cls()
-        read = partial(read_names, path, pair, encoding=encoding, is_dictionary=True)
-        return cls._indexed(Path(path), pair, encoding, read)
+        read = partial(read_names, path, pair, encoding=encoding, is_dictionary=not is_list)
+        return cls._indexed(Path(path), pair, f"{encoding} {is_list}", read)
 
     @classmethod
     def load(cls, path: Path | None, pair: Pair) -> Dictionary:

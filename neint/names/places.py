@@ -13,6 +13,12 @@ _NOT_PLACES = {"001", "EZ", "QO", "XA", "XB", "ZZ"}
 _ORGANISATIONS = {"EU", "UN"}
 
 
+def territories(language: Language) -> list[tuple[str, str]]:
+    """The code and the name of each continent, region and country."""
+    named = language.locale.territories.items()
+    return [(code, name) for code, name in named if code not in _NOT_PLACES]
+
+
 class PlacesTagger:
     """Continents, countries, and the cities that time zones are named after."""
 
@@ -20,8 +26,7 @@ class PlacesTagger:
         locale = language.locale
         names = [
             (name, "ORG" if code in _ORGANISATIONS else "LOC")
-            for code, name in locale.territories.items()
-            if code not in _NOT_PLACES
+            for code, name in territories(language)
         ]
         # A zone has its city's own name, and a language lists only those that it spells otherwise.
         for zone, country in get_global("zone_territories").items():

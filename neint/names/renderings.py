@@ -17,13 +17,15 @@ from neint.languages import Pair
 from neint.names.carrying import Heard
 from neint.names.document import Document, remember
 from neint.names.filling import Filling
+from neint.names.likeness import are_forms
 from neint.names.wanted import Marked, Wanted
 from neint.text.sentence import Sentence, Span
 
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
-_LAST_VOWELS = regex.compile(r"(?<=...)[aeiouyаеиоуыяй]+$")
 _OPENING = regex.compile(r"""(?r)(?:^|[.!?:])\W*|["“„«]""")
 """What comes before the first word of a sentence. It matches backwards."""
+_CONTRACTED = regex.compile(r"['’](?!s\b)\p{Ll}")
+"""As in Don't."""
 _SHORTEST_WORD = 3
 _LONGEST_SMALL_WORD = 4
 """You, May and Will are surnames, and start many more sentences as something else."""
@@ -97,7 +99,7 @@ class Renderings:
         others = [
             Span(word.start(), word.end(), "PER")
             for word in _WORD.finditer(sentence.text)
-            if word[0] in self._surnames
+            if word[0] in self._surnames and not _CONTRACTED.match(sentence.text, word.end())
         ]
         others = [span for span in others if self._stands_alone(span, sentence)]
         others += [span for span in sentence.entities if self._is_one_word(span, sentence)]
@@ -162,16 +164,9 @@ class Renderings:
 
     def _is_form(self, first: str, second: str, type: str) -> bool:
         """Whether two words are one spelling of a name, but for its ending."""
+        has_its_capital = first[:1] == second[:1] or first.isupper()
         language = self._pair.target
-        if first[:1] != second[:1] and not first.isupper():
-            return False
-        shorter, longer = sorted(map(language.lower, (first, second)), key=len)
-        if longer in (shorter, shorter + (language.genitive or "s")):
-            return True
-        if not language.separator:  # a name's edges are uncertain there
-            return shorter in longer
-        is_derived = type != "PER" or language.declines_names  # as Italiener is of Italien
-        return is_derived and longer.startswith(_LAST_VOWELS.sub("", shorter))
+        return has_its_capital and are_forms(first, second, language, is_person=type == "PER")
 
     def _settle(self, sightings: Sequence[_Sighting]) -> None:
         """A new word gets its most frequent spelling. Of equals, a copy or else the first."""

@@ -14,7 +14,7 @@ from neint.runtime.errors import UserError
 from neint.runtime.hardware import Device, DeviceChoice, pick_device
 from neint.text.sentence import Sentence
 
-_EXTRAS = {"hf": "transformers", "nltk": "nltk", "stanza": "stanza"}
+_EXTRAS = {"nltk": "nltk", "stanza": "stanza"}
 _EXTRAS_OF_PIPELINES = {"ja": "sudachipy"}
 """For each extra, a module that it installs."""
 
@@ -81,7 +81,7 @@ def load_tagger(name: str, *, tokenized: bool = False, device: Device = "cpu") -
         from neint.ner.annotations import AnnotationTagger
 
         return AnnotationTagger(rest.split("+"))
-    if kind in _EXTRAS:
+    if kind in ("hf", *_EXTRAS):
         # Deep networks do gain from threads, but on busy cores those must sleep while they wait.
         # torch reads this when it is first imported.
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")

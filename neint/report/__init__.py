@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from neint.evaluation.causes import Miss
-from neint.evaluation.details import Details
+from neint.evaluation.details import Details, MissedName
 from neint.evaluation.results import Results
 from neint.files.lines import StrPath, write_lines
+from neint.files.name_lists import write_names
 from neint.files.overwriting import check_outputs
 from neint.report.formats import csv_report, latex_report, markdown_report
 from neint.runtime.errors import UserError
@@ -26,6 +27,16 @@ class Report:
     """What each step took."""
     inputs: Sequence[Path] = ()
     """The files that were scored, which `save` will not overwrite."""
+
+    @property
+    def misses(self) -> list[MissedName]:
+        """Every miss of every system, by the leading metric."""
+        return [miss for details in self.details for miss in details.misses()]
+
+    def save_misses(self, path: StrPath) -> None:
+        """Write them as `.xlsx`, `.csv`, or else with tabs."""
+        check_outputs([path], self.inputs)
+        write_names(path, MissedName._fields, self.misses)
 
     def save(self, path: StrPath) -> None:
         """Write a page, Markdown, CSV, LaTeX or JSON, as the file's suffix says."""

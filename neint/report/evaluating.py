@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 from ne_translator.engine import Progress, no_progress
 from ne_translator.names import NameTable
+from neint.evaluation.details import Details, DetailsBuilder
 from neint.evaluation.entities import names_of
 from neint.evaluation.provenance import environment
 from neint.evaluation.subsets import count_names
@@ -16,6 +17,7 @@ from neint.evaluation.texts import Texts, read_texts
 from neint.files.checks import Surveyor, check_sentences
 from neint.files.lines import StrPath, read_lines
 from neint.files.name_lists import digest_of_names, read_names
+from neint.languages import Pair
 from neint.names.carrying import carry
 from neint.names.dictionary import Dictionary
 from neint.names.tagging import ToTag, tagging
@@ -113,6 +115,34 @@ def evaluate(
     results = scorer.results()
     results.run = {"data": digests} | environment()
     return Report(results, [scorer.details()], inputs=[Path(path).absolute() for path in digests])
+
+
+def details_of(
+    outputs: Paths,
+    *,
+    source: StrPath,
+    pair: str | None = None,
+    reference: Paths = (),
+    ner: str | None = None,
+    encoding: str = "utf-8",
+) -> tuple[Details, Pair]:
+    """The lines of some outputs beside their tagged source. A reference also judges them."""
+    if reference:
+        report = evaluate(
+            outputs, pair=pair, reference=reference, source=source, ner=ner, encoding=encoding
+        )
+        return report.details[0], Pair.parse(report.results.pair)
+    paths = _listed(outputs)
+    texts = read_texts(paths, [], source, None, pair, encoding)
+    language = texts.pair.source
+    tagger = choose_taggers(ner, texts.pair)[language]
+    with tagging([ToTag(tagger, language, texts.source)]) as (tagged,):
+        builder = DetailsBuilder(
+            TestData(texts.name, texts.pair, texts.references, source=list(tagged))
+        )
+    for name, lines in zip(_system_names(paths), texts.outputs, strict=True):
+        builder.add(name, Output(list(map(Sentence, lines)), is_tagged=False), None, None, None)
+    return builder.build(), texts.pair
 
 
 class _Taggers(NamedTuple):

@@ -19,7 +19,7 @@ def review_table(scores: Sequence[HumanScores]) -> Table:
     ]
     return Table(
         f"Human evaluation: {scores[0].entities:,} source entities judged for every system",
-        ["System", "Human ne_match", *ENTITY_TYPES, "Automatic ne_match", "Agreement", "Kappa"],
+        ["System", "Human ne_match", *ENTITY_TYPES, "Automatic", "Agreement", "Kappa"],
         [rows],
         [
             "The automatic score is on the same sentences. Agreement and Cohen's kappa are on the "

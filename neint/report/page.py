@@ -1,5 +1,6 @@
 """The report as one HTML page that needs no network."""
 
+from neint.languages import Pair
 from neint.report import Report, table
 from neint.report.plots import colours, score_plots, training_plots
 from neint.report.templates import render
@@ -17,6 +18,7 @@ def html_report(report: Report) -> str:
             "title": table.title(results, test),
             "verdict": verdict(results, test),
             "metrics": table.shown_metrics(results, test),
+            "typed": table.typed_metric(results, test),
             "groups": table.row_groups(results, test),
             "notes": list(table.notes(results, test)),
             "colours": colours(results.of(test)),
@@ -34,7 +36,7 @@ def html_report(report: Report) -> str:
     return render(
         "report.html",
         results=results,
-        languages=results.pair.split("-"),
+        pair=Pair.parse(results.pair),
         sections=sections,
         training=list(training_plots(results.of(results.tests[0]), report.seconds)),
         table=table,

@@ -4,36 +4,51 @@ import io
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from colorsys import hsv_to_rgb
 from contextlib import contextmanager
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from neint.evaluation.results import Results, SystemScores, TestSet
 from neint.evaluation.subsets import OFTEN
-from neint.report.table import HEADINGS
+from neint.report.table import HEADINGS, typed_metric
 from neint.text.sentence import ENTITY_TYPES
 
 _GREY = "#7b8494"
-_COLOURS = ("#2f6fde", "#e08a1e", "#12967a", "#c2418c", "#7a5bd6", "#b5483a", "#2aa3c4", "#8a9a1b")
+_COLOURS = (
+    "#2f6fde", "#e08a1e", "#12967a", "#c2418c", "#7a5bd6", "#b5483a", "#2aa3c4", "#8a9a1b",
+    "#f08fb0", "#8c6239", "#d4b800",
+)  # fmt: skip
+_GOLDEN_ANGLE = 0.382
+"""As a share of the colour wheel. Hues that are so far apart never repeat."""
+_SATURATION, _BRIGHTNESS = 0.55, 0.7
+_INK, _SOFT, _AXIS, _GRID, _CARD = "#1d2433", "#586174", "#c9ced8", "#e9ecf1", "#fefefe"
+_THEMED = {_INK: "ink", _SOFT: "soft", _AXIS: "edge", _GRID: "line", _CARD: "card"}
+"""These become the page's own colours, which follow the system's theme."""
+_WIDTH, _HEIGHT = 4.4, 3.3
+"""In inches. At this width, text is still readable on a phone."""
+_HEIGHT_OF_A_ROW = 0.19
 _STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "neint",
     "text.parse_math": False,
-    "font.size": 9.5,
-    "text.color": "#1d2433",
-    "axes.labelcolor": "#586174",
-    "axes.edgecolor": "#c9ced8",
+    "font.size": 10,
+    "text.color": _INK,
+    "axes.labelcolor": _SOFT,
+    "axes.edgecolor": _AXIS,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,
     "axes.axisbelow": True,
-    "grid.color": "#e9ecf1",
-    "xtick.color": "#586174",
-    "ytick.color": "#586174",
+    "grid.color": _GRID,
+    "xtick.color": _SOFT,
+    "ytick.color": _SOFT,
     "xtick.major.size": 0,
     "ytick.major.size": 0,
     "legend.frameon": False,
@@ -49,9 +64,8 @@ class Plot(NamedTuple):
 def colours(systems: Sequence[SystemScores]) -> dict[str, str]:
     """The baseline is grey."""
     ranked = [one.name for one in systems if not one.bound]
-    return {
-        name: _COLOURS[(n - 1) % len(_COLOURS)] if n else _GREY for n, name in enumerate(ranked)
-    }
+    more = (to_hex(hsv_to_rgb(n * _GOLDEN_ANGLE % 1, _SATURATION, _BRIGHTNESS)) for n in count())
+    return dict(zip(ranked, chain([_GREY, *_COLOURS], more), strict=False))
 
 
 def score_plots(results: Results, test: TestSet) -> Iterator[Plot]:
@@ -62,20 +76,19 @@ def score_plots(results: Results, test: TestSet) -> Iterator[Plot]:
         caption = "Bars are 95% intervals."
         if any(one.bound for one in systems):
             caption += (
-                " The dashed line runs from filling every tag with UNK to the oracle's filling."
+                " A dashed line runs from filling every tag with UNK up to the oracle's filling."
             )
-        yield Plot(
-            "Names against BLEU", caption, _draw(lambda axes: _trade_off(axes, systems, metric))
-        )
-    if baseline.ne_match["all"] is not None:
-        labels: dict[str, str] = {
-            type: f"{type} ({test.entities[type]:,})" for type in ENTITY_TYPES
-        }
-        bars = _draw(lambda axes: _bars(axes, ranked, labels, lambda one: one.ne_match))
-        yield Plot("By type", "In brackets, the entities in the reference.", bars)
+        drawn = _draw(lambda axes: _trade_off(axes, systems, metric), len(ranked) // 2)
+        yield Plot("Names against BLEU", caption, drawn)
+    typed = typed_metric(results, test)
+    if baseline.overall(typed) is not None:
+        counts = test.shared_entities or test.entities
+        labels = {type: f"{type} ({counts[type]:,})" for type in map(str, ENTITY_TYPES)}
+        bars = _bars(ranked, typed, labels, lambda one: getattr(one, typed))
+        yield Plot("By type", "In brackets, the names that are counted.", bars)
     if baseline.by_frequency and baseline.ne_match["all"] is not None:
         bands = {band: f"{band} ({test.subsets[band]:,})" for band in baseline.by_frequency}
-        bars = _draw(lambda axes: _bars(axes, ranked, bands, lambda one: one.by_frequency or {}))
+        bars = _bars(ranked, "ne_match", bands, lambda one: one.by_frequency or {})
         caption = (
             f"How often the name stands in the training targets. Often is {OFTEN} times or more."
         )
@@ -87,7 +100,11 @@ def training_plots(
 ) -> Iterator[Plot]:
     if any(one.training for one in systems):
         caption = "A method that masks names has an easier target, so its loss is not comparable."
-        yield Plot("Learning curves", caption, _draw(lambda axes: _curves(axes, systems)))
+        yield Plot(
+            "Learning curves",
+            caption,
+            _draw(lambda axes: _curves(axes, systems), len(colours(systems)) // 2),
+        )
     if seconds:
         caption = "Summed over each kind of step. Steps overlap, so the run itself was shorter."
         yield Plot("Time per step", caption, _draw(lambda axes: _times(axes, seconds)))
@@ -100,9 +117,10 @@ def _styled() -> Iterator[None]:
         yield
 
 
-def _draw(fill: Callable[[Axes], None]) -> str:
+def _draw(fill: Callable[[Axes], None], more_rows: int = 0) -> str:
     with _styled():
-        figure = Figure(figsize=(5.6, 3.7), layout="constrained")
+        height = _HEIGHT + more_rows * _HEIGHT_OF_A_ROW
+        figure = Figure(figsize=(_WIDTH, height), layout="constrained")
         fill(figure.subplots())
         text = io.StringIO()
         figure.savefig(
@@ -111,12 +129,15 @@ def _draw(fill: Callable[[Axes], None]) -> str:
             transparent=True,
             metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")),
         )
-    return text.getvalue()[text.getvalue().index("<svg") :]
+    svg = text.getvalue()[text.getvalue().index("<svg") :]
+    for colour, name in _THEMED.items():
+        svg = svg.replace(f": {colour}", f": var(--{name})")
+    return svg
 
 
 def _legend(axes: Axes, handles: Sequence[object], names: Sequence[str]) -> None:
     short = [name if len(name) <= 34 else f"{name[:14]}…{name[-18:]}" for name in names]
-    columns = max(1, min(4, 78 // (max(map(len, short)) + 6)))
+    columns = max(1, min(4, 54 // (max(map(len, short)) + 6)))
     axes.figure.legend(handles, short, loc="outside upper left", ncols=columns, handlelength=1)  # type: ignore[call-overload]
 
 
@@ -130,43 +151,43 @@ def _trade_off(axes: Axes, systems: Sequence[SystemScores], metric: str) -> None
             for key, at in (("bleu", x), (metric, y))
         )
         axes.errorbar(x, y, y_error, x_error, color=colour, alpha=0.45, linewidth=1.2)
-        handles += axes.plot(
-            x, y, "o", color=colour, markersize=7, markeredgecolor="white", zorder=3
-        )
+        handles += axes.plot(x, y, "o", color=colour, markersize=7, markeredgecolor=_CARD, zorder=3)
         if (low := by_name.get(f"{name}-unk")) and (high := by_name.get(f"{name}-oracle")):
             xs, ys = np.array(
                 [(end.bleu, end.overall(metric)) for end in (low, one, high)], float
             ).T
             axes.plot(
-                xs, ys, "--o", color=colour, linewidth=1, markerfacecolor="white", markevery=[0, 2]
+                xs, ys, "--o", color=colour, linewidth=1, markerfacecolor=_CARD, markevery=[0, 2]
             )
-            for label, end, offset in (("UNK", 0, (7, -3)), ("oracle", 2, (-36, -1))):
-                axes.annotate(
-                    label, (xs[end], ys[end]), offset, textcoords="offset points", color=colour
-                )
     axes.set(xlabel="BLEU", ylabel=f"{HEADINGS[metric]} (%)")
     _legend(axes, handles, list(palette))
 
 
 def _bars(
-    axes: Axes,
     systems: Sequence[SystemScores],
+    metric: str,
     labels: dict[str, str],
     rates: Callable[[SystemScores], dict[str, float | None]],
-) -> None:
-    width, palette, handles = 0.8 / len(systems), colours(systems), []
-    for index, one in enumerate(systems):
-        values = [rates(one)[key] for key in labels]
-        places = np.arange(len(labels)) - 0.4 + width * (index + 0.5)
-        handles.append(
-            axes.bar(places, [v or 0 for v in values], width * 0.9, color=palette[one.name])
-        )
-        texts = ["n/a" if value is None else f"{value:.0f}" for value in values]
-        axes.bar_label(handles[-1], texts, padding=2, fontsize=8, color="#586174")
-    axes.set_xticks(range(len(labels)), list(labels.values()))
-    axes.set(ylabel="ne_match (%)")
-    axes.xaxis.grid(visible=False)
-    _legend(axes, handles, list(palette))
+) -> str:
+    """They lie flat, so that any number of them has room for its figure."""
+
+    def fill(axes: Axes) -> None:
+        width, palette, handles = 0.8 / len(systems), colours(systems), []
+        for index, one in enumerate(systems):
+            values = [rates(one)[key] for key in labels]
+            places = np.arange(len(labels)) - 0.4 + width * (index + 0.5)
+            lengths = [value or 0 for value in values]
+            handles.append(axes.barh(places, lengths, width * 0.9, color=palette[one.name]))
+            texts = ["n/a" if value is None else f"{value:.0f}" for value in values]
+            axes.bar_label(handles[-1], texts, padding=2, fontsize=9.5, color=_SOFT)
+        axes.set_yticks(range(len(labels)), list(labels.values()))
+        axes.set(xlabel=f"{metric} (%)", ylim=(len(labels) - 0.5, -0.5))
+        axes.margins(x=0.1)
+        axes.yaxis.grid(visible=False)
+        _legend(axes, handles, list(palette))
+
+    rows_with_legend = len(systems) * (len(labels) + 2)
+    return _draw(fill, max(0, rows_with_legend - int(_HEIGHT / _HEIGHT_OF_A_ROW) + 3))
 
 
 def _curves(axes: Axes, systems: Sequence[SystemScores]) -> None:
@@ -190,8 +211,8 @@ def _times(axes: Axes, seconds: Sequence[tuple[str, float]]) -> None:
         bars,
         [f"{total:,.0f} s" for total in totals.values()],
         padding=3,
-        fontsize=8,
-        color="#586174",
+        fontsize=9.5,
+        color=_SOFT,
     )
     axes.set_yticks(range(len(totals)), list(totals))
     axes.set(xlabel="Seconds")

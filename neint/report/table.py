@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from neint.evaluation.causes import advice
 from neint.evaluation.results import NameModelScores, Results, SystemScores, TestSet
 from neint.evaluation.subsets import OFTEN
 from neint.text.sentence import ENTITY_TYPES
 
 GENERATED = "The corpus is generated text, and is no evidence about real text."
 HEADINGS = {
+    "ne_accuracy": "ne_accuracy",
     "bleu": "BLEU",
     "chrf": "chrF",
     "length_ratio": "Length",
@@ -43,7 +45,13 @@ def shown_metrics(results: Results, test: TestSet) -> list[str]:
 def tested_metrics(results: Results, test: TestSet) -> list[str]:
     """Those whose significance the main table gives."""
     shown = shown_metrics(results, test)
-    return [m for m in shown if m in ("bleu", "m_eta", "ne_match", "dictionary_compliance")]
+    tested = (typed_metric(results, test), "bleu", "m_eta", "dictionary_compliance")
+    return [metric for metric in shown if metric in tested]
+
+
+def typed_metric(results: Results, test: TestSet) -> str:
+    """The one whose scores for people, places and organisations are set out."""
+    return "ne_accuracy" if "ne_accuracy" in shown_metrics(results, test) else "ne_match"
 
 
 def row_groups(results: Results, test: TestSet) -> list[list[SystemScores]]:
@@ -202,21 +210,22 @@ def further_tables(results: Results, test: TestSet) -> list[Table]:
         ),
         *oracle_tables(results, test),
         *(
-            Table(
-                f"Why {one.name} misses names",
-                ["Cause", "Misses", "Share"],
-                [
-                    [
-                        [cause, f"{n:,}", f"{n / sum(causes.values()):.0%}"]
-                        for cause, n in causes.items()
-                    ]
-                ],
-                ["Each missed name of the reference is traced to the source by word links."],
-            )
+            _causes(one.name, one.miss_causes, one.untraced_misses)
             for one in ranked
-            if (causes := one.miss_causes)
+            if one.miss_causes
         ),
     ]
+
+
+def _causes(system: str, causes: dict[str, int], untraced: int | None) -> Table:
+    total = sum(causes.values())
+    rows = [[cause, f"{n:,}", f"{n / total:.0%}", advice(cause)] for cause, n in causes.items()]
+    note = f"These are the {total:,} misses in missed/{system}.tsv."
+    if untraced:
+        note += f" For {untraced:,} more, it is not sure which name of the source they translate."
+    return Table(
+        f"Why {system} misses names", ["Cause", "Misses", "Share", "What to do"], [rows], [note]
+    )
 
 
 def name_model_table(title: str, models: Sequence[NameModelScores]) -> Table:

@@ -5,6 +5,7 @@ from neint.evaluation.results import Results, SystemScores, TestSet
 SIGNIFICANT = 0.05
 _LONG = 1.15
 _CLAIMS = {
+    "ne_accuracy": "gets the most names right",
     "ne_match": "gets the most names right",
     "m_eta": "gets the most names right",
     "dictionary_compliance": "obeys the dictionary best",

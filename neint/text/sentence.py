@@ -20,6 +20,18 @@ class Span(NamedTuple):
         return self.start < other.end and other.start < self.end
 
 
+class Place(NamedTuple):
+    """Characters of a line, counted from 0."""
+
+    start: int
+    end: int
+    text: str
+
+    @classmethod
+    def of(cls, span: Span | None, line: str) -> Place | None:
+        return cls(span.start, span.end, line[span.start : span.end]) if span else None
+
+
 class Stretch(NamedTuple, Generic[Piece]):
     """The pieces of an entity, or of the text between two."""
 

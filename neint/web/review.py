@@ -1,31 +1,92 @@
-"""Opening a run for blind human review."""
+"""Opening a run, or any translations, for blind human review."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from os import PathLike
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
 from neint.evaluation.details import Details
-from neint.evaluation.human import Review
+from neint.evaluation.human import HumanScores, Review
 from neint.evaluation.results import Results
 from neint.experiment.folder import RunFolder
 from neint.experiment.steps.scores import RESULTS, details_file
 from neint.files.lines import StrPath
+from neint.files.overwriting import check_outputs
 from neint.languages import Pair
+from neint.report.evaluating import Paths, details_of
 from neint.runtime.errors import UserError, unknown
 from neint.web.server import ReviewServer
 
 
+class _Material(NamedTuple):
+    details: Details
+    pair: Pair
+    journal: Path
+
+
 @contextmanager
-def review(
-    run: StrPath, *, test: str | None = None, systems: Sequence[str] = (), port: int = 0
-) -> Iterator[ReviewServer]:
+def review(run: Paths, *, port: int = 0, **options: Any) -> Iterator[ReviewServer]:
     """A server for the review page, at `server.url` once `server.serve_forever()` is called.
 
-    `server.review.scores()` gives the results so far. By default the run's first test set is
-    reviewed, with all of its systems.
+    `run` is a run's folder, of which `test` and `systems` choose a part. Or it is output files,
+    with `source`, `pair`, and optionally `reference`, `ner` and the `verdicts` file to keep.
+    `server.review.scores()` gives the results so far.
     """
+    material, systems = _material(run, **options)
+    journal = material.journal
+    journal.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(journal.with_name(f".{journal.stem}.lock"), timeout=0):
+            opened = Review(material.details, systems, journal)
+            if not len(opened):
+                raise UserError("The tagger found no entity in the test set's source.")
+            with closing(ReviewServer(opened, material.pair, port)) as server:
+                yield server
+    except Timeout:
+        raise UserError(f"Another review is open on {journal}.") from None
+
+
+def review_scores(run: Paths, **options: Any) -> list[HumanScores]:
+    """The results so far, also of a review that is open. The arguments are those of `review`."""
+    material, systems = _material(run, **options)
+    return Review(material.details, systems, material.journal).scores()
+
+
+def _material(
+    run: Paths,
+    *,
+    test: str | None = None,
+    systems: Sequence[str] = (),
+    source: StrPath | None = None,
+    verdicts: StrPath | None = None,
+    **options: Any,
+) -> tuple[_Material, Sequence[str]]:
+    paths = [run] if isinstance(run, str | PathLike) else list(run)
+    if source is not None:
+        material = _of_files(paths, source, verdicts, options)
+    elif len(paths) == 1 and not Path(paths[0]).is_file():
+        material = _of_run(paths[0], test)
+        material = material._replace(journal=Path(verdicts or material.journal))
+    else:
+        raise UserError("Give a run's folder, or output files with --source and --pair.")
+    for name in set(systems) - set(material.details.systems):
+        raise unknown("system", name, material.details.systems)
+    return material, systems or material.details.systems
+
+
+def _of_files(
+    outputs: Sequence[StrPath], source: StrPath, verdicts: StrPath | None, options: dict[str, Any]
+) -> _Material:
+    details, pair = details_of(outputs, source=source, **options)
+    journal = Path(verdicts or Path("runs", "review", f"{Path(source).name}.jsonl"))
+    check_outputs([journal], [*outputs, source])
+    return _Material(details, pair, journal)
+
+
+def _of_run(run: StrPath, test: str | None) -> _Material:
     folder = RunFolder(Path(run))
     folder.check_format()
     report = folder.origin(RESULTS)
@@ -38,16 +99,4 @@ def review(
     if (test := test or tests[0]) not in tests:
         raise unknown("test set", test, tests)
     details = Details.load(report / details_file(test))
-    for name in set(systems) - set(details.systems):
-        raise unknown("system", name, details.systems)
-    journal = folder.path / "review" / f"{test}.jsonl"
-    journal.parent.mkdir(exist_ok=True)
-    try:
-        with FileLock(journal.with_name(f".{test}.lock"), timeout=0):
-            opened = Review(details, systems or details.systems, journal)
-            if not len(opened):
-                raise UserError("The tagger found no entity in the test set's source.")
-            with ReviewServer(opened, Pair.parse(results.pair), port) as server:
-                yield server
-    except Timeout:
-        raise UserError(f"Another review of {run} is open.") from None
+    return _Material(details, Pair.parse(results.pair), folder.path / "review" / f"{test}.jsonl")

@@ -1,73 +1,110 @@
 """Serves the review page to this machine alone. Nothing that it sends names a system."""
 
-import json
 import secrets
-import threading
+import socket
+from contextlib import suppress
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any
 
-from neint.evaluation.human import Action, Review
+import uvicorn
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from neint.evaluation.human import Action, Review, Stale
 from neint.languages import Pair
 from neint.report.templates import render
+from neint.runtime.errors import UserError
 
+_HOST = "127.0.0.1"
 _LARGEST_ACTION = 1000
+_PORTS = range(20_000, 32_000)
+"""Below those that systems hand out by themselves."""
+_SECONDS_TO_STOP = 2
+_NOT_CACHED = {"Cache-Control": "no-store"}
 
 
-class ReviewServer(ThreadingHTTPServer):
-    """Its address holds a secret, which keeps out other users and other sites' pages."""
+class ReviewServer:
+    """Its address holds a secret, which keeps out other users and other sites' pages.
+
+    A review has the same address each time, so that an open tab outlives a restart.
+    """
 
     def __init__(self, review: Review, pair: Pair, port: int = 0) -> None:
-        super().__init__(("127.0.0.1", port), _Handler)
-        self.review, self.lock = review, threading.Lock()
-        self.root = f"/{secrets.token_urlsafe(16)}/"
-        self.url = f"http://127.0.0.1:{self.server_port}{self.root}"
-        self.page = render("review.html", pair=pair)
+        self.review, self._page = review, render("review.html", pair=pair)
+        self._secret = review.secret("address")
+        self._socket = _listen(port, _PORTS[int(review.secret("port"), 16) % len(_PORTS)])
+        self.server_port = self._socket.getsockname()[1]
+        self.url = f"http://{_HOST}:{self.server_port}/{self._secret}/"
+        routes = [
+            Route("/{secret}/", self._show),
+            Route("/{secret}/sentences", self._sentences),
+            Route("/{secret}/actions", self._act, methods=["POST"]),
+        ]
+        app = Starlette(routes=routes, exception_handlers={HTTPStatus.NOT_FOUND: _not_found})
+        app.router.redirect_slashes = False
+        self._server = uvicorn.Server(
+            uvicorn.Config(
+                app, log_config=None, access_log=False, timeout_graceful_shutdown=_SECONDS_TO_STOP
+            )
+        )
 
+    def serve_forever(self) -> None:
+        self._server.run([self._socket])
 
-class _Handler(BaseHTTPRequestHandler):
-    server: ReviewServer
-    timeout = 30
+    def shutdown(self) -> None:
+        self._server.should_exit = True
 
-    def do_GET(self) -> None:
-        review = self.server.review
-        if self._asks_for(""):
-            self._send(HTTPStatus.OK, self.server.page, "text/html")
-        elif self._asks_for("sentences"):
-            with self.server.lock:
-                views = [review.view(sentence) for sentence in range(len(review))]
-            self._send(HTTPStatus.OK, json.dumps(views), "application/json")
-        else:
-            self._send(HTTPStatus.NOT_FOUND, "Use the address that `neint review` printed.")
+    def close(self) -> None:
+        self._socket.close()
 
-    def do_POST(self) -> None:
-        if not self._asks_for("actions"):
-            self._send(HTTPStatus.NOT_FOUND, "Use the address that `neint review` printed.")
-            return
+    def _admit(self, request: Request) -> None:
+        if not secrets.compare_digest(
+            request.path_params["secret"].encode(), self._secret.encode()
+        ):
+            raise HTTPException(HTTPStatus.NOT_FOUND)
+
+    # These run on one thread, so no two change the review at once.
+
+    async def _show(self, request: Request) -> Response:
+        self._admit(request)
+        return HTMLResponse(self._page, headers=_NOT_CACHED)
+
+    async def _sentences(self, request: Request) -> Response:
+        self._admit(request)
+        review = self.review
+        views = [review.view(sentence) for sentence in range(len(review))]
+        whole = {"sentences": views, "revision": review.revision, "last": review.last_place()}
+        return JSONResponse(whole, headers=_NOT_CACHED)
+
+    async def _act(self, request: Request) -> Response:
+        self._admit(request)
+        body = b""
+        async for chunk in request.stream():
+            if len(body := body + chunk) > _LARGEST_ACTION:
+                return PlainTextResponse("That is no action.", HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
         try:
-            size = min(max(0, int(self.headers.get("Content-Length", 0))), _LARGEST_ACTION)
-            action = Action.model_validate_json(self.rfile.read(size))
-            with self.server.lock:
-                self.server.review.act(action)
-                view = self.server.review.view(action.sentence)
+            place = self.review.act(Action.model_validate_json(body))
+        except Stale as error:
+            return PlainTextResponse(str(error), HTTPStatus.CONFLICT)
         except ValueError as error:
-            self._send(HTTPStatus.BAD_REQUEST, str(error))
+            return PlainTextResponse(str(error), HTTPStatus.BAD_REQUEST)
         except OSError as error:
-            self._send(HTTPStatus.INTERNAL_SERVER_ERROR, str(error.strerror))
-        else:
-            self._send(HTTPStatus.OK, json.dumps(view), "application/json")
+            return PlainTextResponse(str(error.strerror), HTTPStatus.INTERNAL_SERVER_ERROR)
+        view = self.review.view(place["sentence"])
+        return JSONResponse({"view": view, "place": place, "revision": self.review.revision})
 
-    def _asks_for(self, name: str) -> bool:
-        return secrets.compare_digest(self.path.encode(), f"{self.server.root}{name}".encode())
 
-    def _send(self, status: HTTPStatus, text: str, kind: str = "text/plain") -> None:
-        body = text.encode()
-        self.send_response(status)
-        self.send_header("Content-Type", f"{kind}; charset=utf-8")
-        self.send_header("Content-Length", str(len(body)))
-        self.send_header("Cache-Control", "no-store")
-        self.end_headers()
-        self.wfile.write(body)
+def _not_found(request: Request, error: Exception) -> Response:
+    return PlainTextResponse("Use the address that `neint review` printed.", HTTPStatus.NOT_FOUND)
 
-    def log_message(self, format: str, *args: Any) -> None:
-        """A line for every key pressed would bury the address."""
+
+def _listen(asked: int, usual: int) -> socket.socket:
+    with suppress(OSError):
+        return socket.create_server((_HOST, asked or usual))
+    if asked:
+        raise UserError(
+            f"Port {asked} is in use, or is not yours to use. Give another --port, or none."
+        )
+    return socket.create_server((_HOST, 0))

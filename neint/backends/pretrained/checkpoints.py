@@ -4,7 +4,6 @@ import json
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -75,13 +74,7 @@ def find_checkpoint(name: str) -> Checkpoint:
     return Checkpoint(name, folder, identity)
 
 
-def need_extra(module: str) -> None:
-    if find_spec(module) is None:
-        raise UserError(f"hf: needs an extra, for {module}. In neint's folder: pip install '.[hf]'")
-
-
 def _fetch(name: str, folder: Path, destination: Path) -> Path:
-    need_extra("transformers")
     import huggingface_hub
 
     say(f"Preparing {name}, once, in {destination}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sentencepiece import SentencePieceProcessor
 
-from neint.backends.pretrained.checkpoints import Checkpoint, need_extra
+from neint.backends.pretrained.checkpoints import Checkpoint
 from neint.backends.pretrained.families import LANGUAGE_TOKEN
 from neint.runtime.errors import UserError
 
@@ -61,7 +61,6 @@ def load_pieces(checkpoint: Checkpoint) -> Pieces:
             f"{checkpoint.name} has no tokeniser. Copy its model's tokenizer.json or "
             "SentencePiece files into it."
         )
-    need_extra("tokenizers")
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))

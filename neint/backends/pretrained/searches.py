@@ -6,9 +6,9 @@ from typing import Any, Protocol
 
 from neint.backends.pretrained.checkpoints import Checkpoint
 from neint.backends.pretrained.families import END
-from neint.engines.ctranslate2 import LoadedModel
 from neint.runtime.errors import UserError
 from neint.runtime.hardware import Device, DeviceChoice, count_cores, do_without_gpu, pick_device
+from neint.runtime.loaded_models import LoadedModel, like_lengths
 
 Tokens = list[str]
 Found = Iterator[tuple[int, list[Tokens]]]
@@ -43,16 +43,6 @@ def _has_cublas() -> bool:
     return True
 
 
-def _batches(sources: Sequence[Tokens], most_tokens: int) -> Iterator[list[int]]:
-    """The places of sources of like length, the longest first."""
-    order = sorted(range(len(sources)), key=lambda at: -len(sources[at]))
-    start = 0
-    while start < len(order):
-        size = max(1, most_tokens // len(sources[order[start]]))
-        yield order[start : start + size]
-        start += size
-
-
 def _limit(source: Tokens) -> int:
     """An output that gets longer than this is repeating itself."""
     return _MOST_TIMES_AS_LONG * len(source) + _SPARE_TOKENS
@@ -68,15 +58,17 @@ class CTranslate2Search:
         # T5 overflows in fp16, so 8-bit weights go with fp32 on a GPU too.
         precision = "int8_float32" if checkpoint.is_converted else "auto"
         try:
-            self._model = LoadedModel(checkpoint.folder, precision, self._threads, device)
+            self._model = LoadedModel(
+                "Translator", checkpoint.folder, precision, self._threads, device
+            )
         except (RuntimeError, ValueError) as error:
             raise UserError(f"Cannot load {checkpoint.folder}: {error}") from error
 
     def run(self, sources: Sequence[Tokens], start: Sequence[str], beam: int) -> Found:
         a_share = sum(map(len, sources)) // self._threads + 1  # so that every core gets some
         pending: list[tuple[int, Any]] = []
-        for batch in _batches(sources, min(_BATCH_TOKENS[self._device] // beam, a_share)):
-            results = self._model.translator().translate_batch(
+        for batch in like_lengths(sources, min(_BATCH_TOKENS[self._device] // beam, a_share)):
+            results = self._model.get().translate_batch(
                 [sources[at] for at in batch],
                 target_prefix=[list(start)] * len(batch) if start else None,
                 beam_size=beam,
@@ -105,7 +97,7 @@ class TransformersSearch:
         self._has_own_start = bool(checkpoint.settings().get("decoder_start_token"))
 
     def run(self, sources: Sequence[Tokens], start: Sequence[str], beam: int) -> Found:
-        for batch in _batches(sources, _BATCH_TOKENS[self._device] // beam):
+        for batch in like_lengths(sources, _BATCH_TOKENS[self._device] // beam):
             rows = self._generate([sources[at] for at in batch], start, beam)
             for number, at in enumerate(batch):
                 outputs = map(self._until_end, rows[number * beam : (number + 1) * beam])

@@ -7,11 +7,21 @@ from neint.languages.language import Language, Likeness, Stretch
 _VOWELS = regex.compile(r"[\p{Mn}\N{ARABIC TATWEEL}]")
 _VARIANTS = str.maketrans("أإآٱیک", "اااايك")
 _PARTICLES = regex.compile(r"([وف]\p{Mn}*)?([بلك]\p{Mn}*)?")
+_PLACES = {
+    "US": "أمريكا|أميركا",
+    "GB": "بريطانيا",
+    "SA": "السعودية",
+    "AE": "الإمارات",
+    "PS": "فلسطين",
+    "HK": "هونغ كونغ",
+}
 
 
 class Arabic(Language):
     def fold(self, word: str) -> str:
         return _VOWELS.sub("", word).translate(_VARIANTS)
+
+    other_place_names = _PLACES
 
     def rests(self, word: str) -> Iterator[Stretch]:
         """The words for "and", "so", "in", "for" and "like" are written onto the next word."""

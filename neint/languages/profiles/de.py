@@ -12,6 +12,22 @@ _LONGEST_COMPOUND = 60
 _LINK = "s"
 """It joins the parts of a compound, as in Zuordnungsdatei."""
 _AFTER_ARTICLE = re.compile(r"\b([Dd]er|[Dd]ie|[Dd]as|[Dd]en) (?:\w+en? )?([A-ZÄÖÜ][\w-]+)")
+_PLACES = {
+    "US": "USA|US|Amerika",
+    "GB": "Großbritannien|UK",
+    "CZ": "Tschechische Republik",
+    "NL": "Holland",
+    "KR": "Korea",
+    "HK": "Hongkong",
+    "MO": "Macau",
+    "BY": "Weißrussland",
+    "MD": "Moldau|Moldawien",
+    "PS": "Palästina",
+    "VA": "Vatikan",
+    "DE": "Bundesrepublik",
+    "EU": "EU",
+    "UN": "UN|UNO",
+}
 
 
 class German(Language):
@@ -19,6 +35,7 @@ class German(Language):
     titles = r"Herrn?|Frau|Dr\.?|Prof\.?"
     capitalises_nouns = True
     genitive = "s"
+    other_place_names = _PLACES
 
     def fold(self, word: str) -> str:
         """Capitals and Swiss German have no ß."""

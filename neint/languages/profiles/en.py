@@ -1,5 +1,30 @@
 from neint.languages.language import Language
 
+_PLACES = {
+    "US": "US|U.S.|USA|U.S.A.|America|American|United States of America",
+    "GB": "UK|U.K.|Britain|Great Britain",
+    "CN": "PRC|People's Republic of China",
+    "RU": "Russian Federation",
+    "CZ": "Czech Republic",
+    "NL": "Holland",
+    "TR": "Turkey",
+    "KR": "Korea|Republic of Korea",
+    "KP": "DPRK",
+    "HK": "Hong Kong",
+    "MO": "Macao|Macau",
+    "MM": "Myanmar|Burma",
+    "AE": "UAE",
+    "PS": "Palestine",
+    "VA": "Vatican",
+    "CD": "DRC|Congo",
+    "CG": "Congo",
+    "CI": "Ivory Coast",
+    "BA": "Bosnia|Bosnia and Herzegovina",
+    "FK": "Falklands",
+    "EU": "EU|E.U.",
+    "UN": "UN|U.N.",
+}
+
 
 class English(Language):
     pipeline = "en_core_web"
@@ -14,3 +39,4 @@ class English(Language):
     )
     crowned_ranks = r"King|Queen|Prince|Princess|Duke|Duchess|Emperor|Empress|Tsar|Pope|Saint|St\.?"
     names_inflect = False
+    other_place_names = _PLACES

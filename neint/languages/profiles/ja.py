@@ -1,7 +1,11 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.util import find_spec
+from typing import Any
 
 import regex
 
+from neint.languages.language import Stretch
 from neint.languages.unspaced import Unspaced
 
 _KATAKANA = r"[\p{Katakana}ー]"
@@ -10,10 +14,33 @@ _STARTS_IN_KATAKANA = regex.compile(rf"{_KATAKANA}*")
 _KINDS = set("都道府県市区町村州国人語軍氏")
 """They follow a name and leave it that name."""
 _SHORTEST_IN_A_COMPOUND = 4
+_LONG_KATAKANA = regex.compile(rf"{_KATAKANA}{{3,40}}")
+_PROPER_NOUN = "固有名詞"
+_KANJI = regex.compile(r"\p{Han}")
+_LONG_VOWEL = regex.compile(r"(?<=[ou])u")
+_SMALL_Y = regex.compile(r"(?:(?<=sh|ch|j)iy|i(?=y))([auo]?)")
+"""トウキョウ is spelled letter by letter as toukiyou, and is Tokyo."""
+_PLACES = {
+    "US": "アメリカ|米国|米",
+    "GB": "英国|英",
+    "CN": "中",
+    "JP": "日",
+    "KR": "韓",
+    "RU": "露|ロ",
+    "DE": "独",
+    "FR": "仏",
+    "AU": "豪|豪州",
+    "HK": "香港",
+    "MO": "マカオ",
+    "PS": "パレスチナ",
+    "EU": "EU",
+    "UN": "国連",
+}
 
 
 class Japanese(Unspaced):
     longest_by_chance = 2
+    other_place_names = _PLACES
 
     def stands_alone(self, text: str, start: int, end: int) -> bool:
         """A run of katakana is one word, unless it is plainly two long ones."""
@@ -26,9 +53,35 @@ class Japanese(Unspaced):
             return len(words) == 1 or min(map(len, words)) >= _SHORTEST_IN_A_COMPOUND
         return super().stands_alone(text, start, end)
 
+    def romanise(self, word: str) -> str:
+        """Sudachi, of the extra `ja`, knows how kanji are read."""
+        if _KANJI.search(word) and (tokeniser := _tokeniser()):
+            word = "".join(piece.reading_form() for piece in tokeniser.tokenize(word))
+        return _SMALL_Y.sub(r"\1", _LONG_VOWEL.sub("", super().romanise(word.replace("ー", ""))))
+
+    def spells_foreign_words(self, word: str) -> bool:
+        return _STARTS_IN_KATAKANA.fullmatch(word) is not None
+
+    def shaped_like_names(self, text: str) -> Iterator[Stretch]:
+        """Words in katakana that Sudachi takes for proper nouns, or does not know."""
+        tokeniser = _tokeniser()
+        for run in _LONG_KATAKANA.finditer(text) if tokeniser else ():
+            pieces = tokeniser.tokenize(run[0])
+            if any(one.is_oov() or _PROPER_NOUN in one.part_of_speech() for one in pieces):
+                yield run.span()
+
     def is_compound(self, before: str, after: str) -> bool:
         return super().is_compound(before, "" if after in _KINDS else after)
 
     def join_name(self, parts: Sequence[str], *, is_person: bool) -> str:
         is_foreign = all(map(_STARTS_IN_KATAKANA.fullmatch, parts))
         return ("・" if is_foreign else "").join(parts)
+
+
+@cache
+def _tokeniser() -> Any:
+    if find_spec("sudachipy") is None:
+        return None
+    from sudachipy import Dictionary
+
+    return Dictionary().create()

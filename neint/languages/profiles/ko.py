@@ -11,12 +11,22 @@ _PARTICLE = (
 )
 _PARTICLES = regex.compile(f"(?:{_PARTICLE}){{1,3}}")
 _LONGEST_PARTICLES = 9
+_PLACES = {
+    "KR": "한국",
+    "US": "미",
+    "GB": "영",
+    "HK": "홍콩",
+    "AU": "호주",
+    "EU": "EU",
+    "UN": "유엔",
+}
 
 
 class Korean(Language):
     bleu_tokeniser = "char"  # sacreBLEU's own choice needs MeCab, which is no dependency
     names_inflect = False
     shortest_rest = 2
+    other_place_names = _PLACES
 
     def rests(self, word: str) -> Iterator[Stretch]:
         """The shortest rest comes first."""

@@ -6,9 +6,27 @@ from neint.languages.language import Likeness
 _VARIANTS = str.maketrans({"ё": "е", "Ё": "Е", "\N{COMBINING ACUTE ACCENT}": None})
 _DERIVED = re.compile(r"(?:от|за|про|с)(\w+ировать)|(\w{3,}?)(?:н|ов|ев)[ыо]й")
 """A borrowed verb with the prefix that makes it perfective, or the adjective of a noun."""
+_PLACES = {
+    "US": "США|Америка",
+    "GB": "Британия|Соединенное Королевство",
+    "RU": "РФ|Российская Федерация",
+    "CN": "КНР",
+    "DE": "ФРГ",
+    "KR": "Южная Корея|Корея",
+    "KP": "Северная Корея",
+    "HK": "Гонконг",
+    "BY": "Белоруссия",
+    "MD": "Молдавия",
+    "ZA": "ЮАР",
+    "PS": "Палестина",
+    "EU": "ЕС|Евросоюз",
+    "UN": "ООН",
+}
 
 
 class Russian(Declining):
+    other_place_names = _PLACES
+
     def fold(self, word: str) -> str:
         return word.translate(_VARIANTS)
 

@@ -1,0 +1,1 @@
+"""Finding wrong names in a translation that has no reference."""

@@ -1,0 +1,172 @@
+"""Goes through tagged lines and their translations, and says what is wrong with their names."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from neint.checking.findings import Finding, Kind
+from neint.checking.spellings import Spellings, is_misspelt
+from neint.languages import Pair
+from neint.names.dictionary import Dictionary, Entries
+from neint.names.gazetteer import territories_in
+from neint.names.locating import locate
+from neint.names.obedience import Targets
+from neint.names.readings import Reading
+from neint.names.tracing import Sides, Trace, trace_names
+from neint.text.sentence import UNTYPED, Place, Sentence, Span
+
+
+class _Line:
+    """One line under check."""
+
+    def __init__(self, number: int, source: Reading, target: Reading) -> None:
+        self.number, self.source, self.target = number, source, target
+        self.settled: tuple[list[Span], list[Span]] = [], []
+        self.disobeyed: list[tuple[Span, Span | None, Entries]] = []
+        """The dictionary's names that are not as it has them, each with any forbidden target."""
+
+    def finding(
+        self, kind: Kind, source: Span | None, target: Span | None, expected: Sequence[str] = ()
+    ) -> Finding:
+        places = Place.of(source, self.source.text), Place.of(target, self.target.text)
+        return Finding(self.number, kind, *places, tuple(expected))
+
+
+class Checker:
+    """For one document, which it takes a batch at a time."""
+
+    def __init__(self, pair: Pair, dictionary: Dictionary, name_list: Dictionary) -> None:
+        self._pair, self._dictionary, self._name_list = pair, dictionary, name_list
+        self._spellings, self._lines = Spellings(pair), 0
+        self._findings: list[Finding] = []
+
+    def add(self, sources: Sequence[Sentence], targets: Sequence[Sentence]) -> None:
+        lines = [
+            _Line(number, Reading(source, self._pair.source), Reading(target, self._pair.target))
+            for number, (source, target) in enumerate(
+                zip(sources, targets, strict=True), self._lines + 1
+            )
+        ]
+        self._lines += len(lines)
+        self._hold_to_dictionary(lines)
+        self._accept_listed(lines)
+        traces = trace_names([Sides(line.source, line.target, line.settled) for line in lines])
+        for line, own in zip(lines, traces, strict=True):
+            self._findings += self._judge(line, own)
+
+    def findings(self) -> list[Finding]:
+        """In the order of the text. Only now is it known which spelling of a name is the usual."""
+        taken = {(one.line, one.target.start) for one in self._findings if one.target}
+        strays = [
+            one
+            for one in self._spellings.strays()
+            if one.target and (one.line, one.target.start) not in taken
+        ]
+        return sorted(
+            [*self._findings, *strays], key=lambda one: (one.line, one.target or one.source)
+        )
+
+    def _hold_to_dictionary(self, lines: Sequence[_Line]) -> None:
+        found = [
+            self._dictionary.find(one.source.text, one.source.sentence.entities) for one in lines
+        ]
+        targets = Targets((one.entries for one in chain(*found)), self._pair.target)
+        for line, occurrences in zip(lines, found, strict=True):
+            outcomes = targets.check([one.entries for one in occurrences], line.target.text)
+            for (start, end, entries), (allowed, forbidden) in zip(
+                occurrences, outcomes, strict=True
+            ):
+                span = Span(start, end, UNTYPED)
+                if forbidden:
+                    line.disobeyed.append(
+                        (span, Span(forbidden.start, forbidden.end, UNTYPED), entries)
+                    )
+                elif allowed:
+                    line.settled[0].append(span)
+                    line.settled[1].append(Span(allowed.start, allowed.end, UNTYPED))
+                elif entries.allowed:
+                    line.disobeyed.append((span, None, entries))
+
+    def _accept_listed(self, lines: Sequence[_Line]) -> None:
+        """A name list has errors, so it only ever speaks for a translation."""
+        if not self._name_list:
+            return
+        found = [
+            self._name_list.find(one.source.text, one.source.sentence.entities) for one in lines
+        ]
+        targets = Targets((one.entries for one in chain(*found)), self._pair.target)
+        for line, occurrences in zip(lines, found, strict=True):
+            for start, end, entries in occurrences:
+                if match := targets.check([entries], line.target.text)[0].allowed:
+                    line.settled[0].append(Span(start, end, UNTYPED))
+                    line.settled[1].append(Span(match.start, match.end, UNTYPED))
+
+    def _judge(self, line: _Line, traces: list[Trace]) -> Iterator[Finding]:
+        for span, forbidden, entries in line.disobeyed:
+            own = [trace for trace in traces if trace.source and trace.source.overlaps(span)]
+            place = forbidden or self._rendering(span, line, own)
+            yield line.finding("dictionary", span, place, [name.target for name in entries.allowed])
+            traces = [
+                trace
+                for trace in traces
+                if trace not in own
+                and not (place and trace.target and trace.target.overlaps(place))
+            ]
+        said: set[tuple[Kind, str]] = set()
+        for trace in traces:
+            if kind := self._kind(line, trace):
+                source, target = trace.source, trace.target and line.target.whole_name(trace.target)
+                source = source and line.source.whole_name(source)
+                finding = line.finding(kind, source, target, self._expected(source, line))
+                key = kind, repr(finding.target or (finding.source and finding.source.text))
+                if key not in said:
+                    said.add(key)
+                    yield finding
+            elif trace.source in line.source.names and trace.source:
+                self._spellings.add(line.number, trace.source, line.source, line.target)
+
+    def _rendering(self, span: Span, line: _Line, traces: Sequence[Trace]) -> Span | None:
+        """What the translation has in the place of a dictionary's name."""
+        text = line.source.name(span)
+        if (at := line.target.text.find(text)) >= 0:
+            return Span(at, at + len(text), UNTYPED)
+        places = (trace.target for trace in traces if trace.target)
+        place = next(places, None) or locate(span, line.source, line.target)
+        return place and line.target.whole_name(place)
+
+    def _kind(self, line: _Line, trace: Trace) -> Kind | None:
+        source, target, is_same = trace
+        if not is_same:
+            return "changed" if source and target else "missing" if source else "added"
+        if not (source and target):
+            return None
+        if self._is_untranslated(source, target, line):
+            return "untranslated"
+        is_a_name = source in line.source.names
+        return "changed" if is_a_name and is_misspelt(source, line.source, line.target) else None
+
+    def _is_untranslated(self, source: Span, target: Span, line: _Line) -> bool:
+        """Firms and products keep their Latin letters in every script, and so may a gloss."""
+        ours, theirs = self._pair
+        text = line.target.name(target)
+        if theirs.is_script_of(text) or not self._pair.needs_spelling(text):
+            return False
+        if line.target.is_in_brackets(target):
+            return False
+        if ours.script != "Latn":
+            return True
+        is_country = bool(line.source.territory_of(source.start, source.end))
+        name = line.source.name(line.source.whole_name(source))
+        is_full_name = source.type == "PER" and " " in name
+        return not text.isupper() and (is_country or is_full_name or line.source.is_a_city(source))
+
+    def _expected(self, source: Span | None, line: _Line) -> list[str]:
+        if source is None:
+            return []
+        name = line.source.name(source)
+        if listed := self._name_list.variants(name):
+            return [entry.target for entry in listed]
+        known = territories_in(self._pair.target)
+        if codes := line.source.territory_of(source.start, source.end):
+            return [one for code in sorted(codes) for one in known.names(code)[:1]]
+        is_copied = source.type == "PER" and self._pair.shares_script
+        return [name] if is_copied and not self._pair.source.declines_names else []

@@ -1,0 +1,178 @@
+"""`ne_accuracy`: whether an output has the names that its source and reference share."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import regex
+
+from neint.evaluation.entities import Strictly, composed
+from neint.evaluation.judge import Verdict, Verdicts, share_and_count
+from neint.evaluation.testset import Output, TestData
+from neint.languages import Language
+from neint.names.locating import locate, parts_of
+from neint.names.readings import Reading
+from neint.names.sameness import find_same
+from neint.text.sentence import Place, Sentence, Span
+from neint.text.words import SPACED_LETTER
+
+RULES = 1
+"""In the signature. Raise it when a change here moves scores."""
+
+
+class Shared(NamedTuple):
+    """A name of a reference, with its place in the source if that is known."""
+
+    name: Span
+    reference: Reading
+    source: Span | None
+    is_sure: bool
+    """Whether spelling or knowledge ties the two. Otherwise only their places in the lines do."""
+
+
+Variants = Callable[[str, int, str], range | None]
+"""Where a text has a listed variant of a reference's name, given with its line."""
+
+
+class Accuracy:
+    def __init__(self, data: TestData, variants: Variants) -> None:
+        self._language, self._variants = data.pair.target, variants
+        self._sources = [_reading(one, data.pair.source) for one in data.source or []]
+        self._shared = [
+            [_shared_names(source, _reading(one, self._language)) for one in references]
+            for source, references in zip(self._sources, data.references, strict=True)
+        ]
+        every = (one for line in self._shared for names in line for one in names)
+        self._strictly = Strictly((one.reference.name(one.name) for one in every), self._language)
+
+    def count(self) -> Counter[str]:
+        """The first reference's names, by type."""
+        return Counter(
+            one.name.type for line in self._shared for names in line[:1] for one in names
+        )
+
+    def judge(self, output: Output) -> Verdicts:
+        """A line is held to the reference whose names it has most fully."""
+        judged = []
+        for line, sentence in enumerate(output.sentences):
+            choices = list(filter(None, self._shared[line]))
+            reading = _reading(sentence, self._language)
+            each = [self._judge_line(names, reading, line) for names in choices]
+            judged.append(max(each, key=share_and_count, default=[]))
+        return judged
+
+    def _judge_line(self, names: Sequence[Shared], output: Reading, line: int) -> list[Verdict]:
+        source, texts = self._sources[line], [one.reference.name(one.name) for one in names]
+        exact = self._strictly([[text] for text in texts], output.text)
+        places = []
+        for (name, reference, in_source, _), text, own in zip(names, texts, exact, strict=True):
+            found = find_same(name, reference, output, source.text)
+            found = found or (in_source and _kept_as_it_was(in_source, source, output))
+            # Of several places, the one with the very same words is shown.
+            places.append(
+                (own or range(*found)) if found else self._variants(text, line, output.text)
+            )
+        taken = [Span(at.start, at.stop, "") for at in places if at]
+        return [
+            Verdict(
+                text,
+                shared.name.type,
+                place,
+                Place.of(shared.source, source.text),
+                None if place else Place.of(_written(shared, source, output, taken), output.text),
+                shared.is_sure,
+            )
+            for shared, text, place in zip(names, texts, places, strict=True)
+        ]
+
+
+def _reading(sentence: Sentence, language: Language) -> Reading:
+    """In NFC, as all the metrics are."""
+    text = composed(sentence.text)
+    if text == sentence.text:
+        return Reading(sentence, language)
+
+    def moved(spans: Sequence[Span]) -> tuple[Span, ...]:
+        offsets = ([len(composed(sentence.text[:at])) for at in span[:2]] for span in spans)
+        return tuple(
+            Span(start, end, one.type) for (start, end), one in zip(offsets, spans, strict=True)
+        )
+
+    return Reading(Sentence(text, moved(sentence.entities), moved(sentence.others)), language)
+
+
+def _shared_names(source: Reading, reference: Reading) -> list[Shared]:
+    """Those that either side's tagger found, and that the other side has too."""
+    shared: dict[Span, Span | None] = {}
+    for name in reference.entities:
+        if place := locate(name, reference, source):
+            shared[name] = source.whole_name(place)
+    unplaced = []
+    for name in source.names:
+        if any(place and place.overlaps(name) for place in shared.values()):
+            continue
+        place = locate(name, source, reference)
+        tagged = [one for one in reference.entities if place and one.overlaps(place)]
+        if not place:
+            unplaced += [name] * (not source.territory_of(name.start, name.end))
+        elif tagged:
+            shared.setdefault(tagged[0], name)
+        elif name in source.entities and not reference.text[place.start].islower():
+            place = reference.whole_name(place)._replace(type=name.type)
+            if not any(map(place.overlaps, shared)):
+                shared[place] = name
+    sure = set(shared)
+    for name in (one for one in reference.entities if one not in sure):
+        words = parts_of(name, reference)
+        if len(words) == 1 and reference.is_ordinary(words[0].text):
+            continue  # as likely a tagger's mistake as a name
+        # A description shows by no spelling, and a tagger seldom sees one that is in lower case.
+        is_a_description = name.type != "PER" and any(
+            reference.is_ordinary(one.text) for one in words
+        )
+        if nearest := _nearest(name, reference, unplaced, source):
+            shared[name] = nearest
+            unplaced.remove(nearest)
+        elif is_a_description and not reference.territory_of(name.start, name.end):
+            shared[name] = None
+    return [Shared(name, reference, place, name in sure) for name, place in sorted(shared.items())]
+
+
+def _kept_as_it_was(name: Span, source: Reading, output: Reading) -> tuple[int, int] | None:
+    """A person or a firm may keep the source's spelling, whatever one translator made of it.
+
+    Only a firm may keep its Latin letters in another script. A place has to be translated.
+    """
+    ours, theirs, text = source.language, output.language, source.name(name)
+    words = parts_of(name, source)
+    if ours.scripts == theirs.scripts:
+        may_stay = name.type != "LOC" and not ours.declines_names
+    else:
+        may_stay = name.type == "ORG" and text.isascii()
+    if not (may_stay and all(map(source.is_telling, words))):
+        return None
+    found = regex.search(
+        rf"(?V1)(?<!{SPACED_LETTER}){regex.escape(text)}(?!{SPACED_LETTER})", output.text
+    )
+    return found.span() if found else None
+
+
+def _nearest(name: Span, own: Reading, names: Sequence[Span], other: Reading) -> Span | None:
+    """The name that stands at about the same place of the other line."""
+    place = name.start / len(own.text)
+    return min(names, key=lambda one: abs(one.start / len(other.text) - place), default=None)
+
+
+def _written(
+    shared: Shared, source: Reading, output: Reading, taken: Sequence[Span]
+) -> Span | None:
+    name, reference, in_source, _ = shared
+    found = locate(name, reference, output) or (in_source and locate(in_source, source, output))
+    if found and not any(map(found.overlaps, taken)):
+        return output.whole_name(found)
+    new = [
+        one
+        for one in output.names
+        if not any(map(one.overlaps, taken)) and not locate(one, output, reference)
+    ]
+    return _nearest(name, reference, new, output)

@@ -1,0 +1,194 @@
+"""Whether a translation has a reference's name, in any form that a reader would take for it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+import regex
+from anyascii import anyascii
+
+from ne_translator.chinese import place_stem, simplified
+from ne_translator.names import PART
+from neint.languages import Language
+from neint.names.gazetteer import cities
+from neint.names.likeness import are_forms, sound
+from neint.names.locating import (
+    Stretch,
+    abbreviation_in,
+    are_other_countries,
+    parts_of,
+    territory_in,
+)
+from neint.names.readings import SPACED_WORD, Reading, Word
+from neint.text.sentence import Span
+
+_LETTER = regex.compile(r"[\p{L}\p{N}\p{M}]")
+_SHORTEST_IN_A_COMPOUND = 5
+_LEAST_SHARE_OF_A_DESCRIPTION = 0.6
+"""Of its words, as Foreign Ministry has of Ministry of Foreign Affairs."""
+
+
+def find_same(name: Span, reference: Reading, output: Reading, source: str) -> Stretch | None:
+    """Where the output has the name. `source` is the line that both translate."""
+    if reference.territory_of(name.start, name.end):
+        return territory_in(name, reference, output)
+    is_copied = reference.name(name) in source
+    return (
+        _as_written(name, reference, output)
+        or _by_words(name, reference, output, is_copied)
+        or abbreviation_in(reference.name(name), output)
+        or (None if is_copied else _other_name_of_a_city(name, reference, output, source))
+    )
+
+
+def _plain(text: str, language: Language) -> str:
+    """Without case, accents, spaces and punctuation."""
+    letters = language.lower(language.fold("".join(_LETTER.findall(text))))
+    return anyascii(letters) if language.script == "Latn" else simplified(letters)
+
+
+def _as_written(name: Span, reference: Reading, output: Reading) -> Stretch | None:
+    """The same letters, from the start of a word to the end of one."""
+    language = output.language
+    if not language.separator:
+        return _among_characters(_plain(reference.name(name), language), output)
+    wanted, words = _plain(reference.name(name), language), output.plain_words
+    for at, first in enumerate(words):
+        letters = ""
+        for last in words[at:]:
+            letters += _plain(last.text, language)
+            if letters == wanted and not _is_a_small_word(first, last):
+                return first.start, last.end
+            if not wanted.startswith(letters):
+                break
+    return None
+
+
+def _is_a_small_word(first: Word, last: Word) -> bool:
+    """As who is, which is not the WHO."""
+    return first is last and first.text.islower() and len(first.text) < _SHORTEST_IN_A_COMPOUND
+
+
+def _among_characters(wanted: str, output: Reading) -> Stretch | None:
+    pieces = [_plain(char, output.language) for char in output.text]
+    if not wanted or (at := "".join(pieces).find(wanted)) < 0:
+        return None
+    ends = list(accumulate(map(len, pieces)))
+    start = next(place for place, end in enumerate(ends) if end > at)
+    end = 1 + ends.index(at + len(wanted)) if at + len(wanted) in ends else len(ends)
+    is_in_a_country = output.territory_of(start, end)  # as 罗马 is in 罗马尼亚
+    return None if is_in_a_country else (start, end)
+
+
+def _by_words(name: Span, reference: Reading, output: Reading, is_copied: bool) -> Stretch | None:
+    if not output.language.separator:
+        return _by_parts(name, reference, output)
+    words = parts_of(name, reference)
+    is_person = name.type == "PER"
+    twins = [
+        _form_of(word, reference, output, is_person, is_copied) or _country(word, reference, output)
+        for word in words
+    ]
+    found = [twin for twin in twins if twin]
+    if not found:
+        return None
+    if is_person:
+        is_there = _has_the_person(words, twins, reference, output)
+    else:
+        both = list(zip(words, twins, strict=True))
+        rare = [twin for word, twin in both if reference.is_telling(word)]
+        countries = [twin for word, twin in both if reference.territory_of(word.start, word.end)]
+        has_most = len(found) >= _LEAST_SHARE_OF_A_DESCRIPTION * len(words)
+        is_there = all(countries) and (all(rare) if rare else has_most)
+    return _extent(found, output) if is_there else None
+
+
+def _has_the_person(
+    words: Sequence[Word], twins: Sequence[Word | None], reference: Reading, output: Reading
+) -> bool:
+    """A surname will do, at whichever end it stands, unless another name is beside it."""
+    if all(twins):
+        return True
+    if not (surname := twins[-1] or twins[0]):
+        return False
+    whole = output.whole_name(Span(surname.start, surname.end, "PER"))
+    others = [word for word in parts_of(whole, output) if word not in twins]
+    lost = [word.text for word, twin in zip(words, twins, strict=True) if not twin]
+
+    def is_short_for_one(word: Word) -> bool:
+        return any(one.startswith(word.text) or word.text.startswith(one) for one in lost)
+
+    return all(is_short_for_one(word) or output.is_ordinary(word.text) for word in others)
+
+
+def _form_of(
+    word: Word, reference: Reading, output: Reading, is_person: bool, is_copied: bool
+) -> Word | None:
+    """A name that had to be transliterated may be spelled in any way that sounds the same."""
+    language, wanted = output.language, _plain(word.text, output.language)
+    is_ordinary = reference.is_ordinary(word.text)
+    for one in output.words:
+        if are_other_countries(word, reference, one, output):
+            continue
+        if one.text.islower() and (
+            is_person or len(wanted) < _SHORTEST_IN_A_COMPOUND - is_ordinary
+        ):
+            continue
+        own = _plain(one.text, language)
+        if own == wanted or (one.sound == word.sound and not is_copied):
+            return one
+        may_be_a_form = own[:2] == wanted[:2] and len(wanted) > 2
+        if may_be_a_form and are_forms(word.text, one.text, language, is_person=is_person):
+            if not cities().are_different(word.text, one.text):
+                return one
+        elif (
+            language.capitalises_nouns
+            and len(wanted) >= _SHORTEST_IN_A_COMPOUND
+            and wanted in own
+            and not is_person
+        ):
+            return one
+    return None
+
+
+def _country(word: Word, reference: Reading, output: Reading) -> Word | None:
+    """As US is for the first words of United States Supreme Court."""
+    found = territory_in(Span(word.start, word.end, "LOC"), reference, output)
+    return output.word(*found) if found else None
+
+
+def _extent(found: Sequence[Word], output: Reading) -> Stretch:
+    """From the first word to the last if they stand together, or else the longest."""
+    start, end = min(word.start for word in found), max(word.end for word in found)
+    if len(SPACED_WORD.findall(output.text, start, end)) <= 2 * len(found):
+        return start, end
+    longest = max(found, key=lambda word: len(word.text))
+    return longest.start, longest.end
+
+
+def _by_parts(name: Span, reference: Reading, output: Reading) -> Stretch | None:
+    """Without spaces: a surname, a place's stem, or the same sounds in other letters."""
+    language, text = output.language, reference.name(name)
+    parts = PART.findall(text)
+    forms = [place_stem(text), *(parts[-1:] if name.type == "PER" else [])]
+    for form in (form for form in dict.fromkeys(forms) if len(form) > 1):
+        if found := _among_characters(_plain(form, language), output):
+            return found
+        heard = sound(form, language)
+        for word in output.words:
+            if word.sound == heard and not output.territory_of(word.start, word.end):
+                return word.start, word.end
+    return None
+
+
+def _other_name_of_a_city(
+    name: Span, reference: Reading, output: Reading, source: str
+) -> Stretch | None:
+    """As Kiev is of Kyiv. The source's own name for it, left untranslated, is none."""
+    known = set(cities().other_names(reference.name(name))) if name.type == "LOC" else set()
+    return next(_names_among(known, output, source), None)
+
+
+def _names_among(known: set[str], output: Reading, source: str) -> Iterator[Stretch]:
+    for span in output.names if known else ():
+        if output.name(span) in known and output.name(span) not in source:
+            yield span.start, span.end

@@ -155,9 +155,11 @@ class Checker:
         if ours.script != "Latn":
             return True
         is_country = bool(line.source.territory_of(source.start, source.end))
-        name = line.source.name(line.source.whole_name(source))
-        is_full_name = source.type == "PER" and " " in name
-        return not text.isupper() and (is_country or is_full_name or line.source.is_a_city(source))
+        first_word = line.source.name(line.source.whole_name(source)).split()[0]
+        is_a_person = (
+            source.type == "PER" and first_word.istitle() and ours.may_be_a_given_name(first_word)
+        )
+        return not text.isupper() and (is_country or is_a_person or line.source.is_a_city(source))
 
     def _expected(self, source: Span | None, line: _Line) -> list[str]:
         if source is None:

@@ -24,6 +24,8 @@ def is_misspelt(name: Span, source: Reading, target: Reading) -> bool:
     languages = source.language, target.language
     if name.type != "PER" or source.language.scripts != target.language.scripts:
         return False
+    if source.territory_of(name.start, name.end):
+        return False
     words = [word for word in parts_of(name, source) if len(word.text) > 1]
     twins = [twin_of(word, source, target) for word in words]
     for twin in filter(None, twins):

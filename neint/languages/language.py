@@ -170,6 +170,10 @@ class Language:
         """Whether a word is in letters that are kept for those."""
         return False
 
+    def may_be_a_name(self, text: str) -> bool:
+        """In a script with no capitals, whether to believe a tagger that marks this text."""
+        return True
+
     def shaped_like_names(self, text: str) -> Iterator[Stretch]:
         """Words that look like names in a script with no capitals to show it."""
         return iter(())
@@ -254,6 +258,10 @@ class Language:
     def is_common_word(self, word: str) -> bool:
         """Whether the language's dictionary has it in lower case."""
         return morphology.lemmas(self.code).get(self.lower(word), "").islower()
+
+    def may_be_a_given_name(self, word: str) -> bool:
+        """Whether the language's dictionary has it with its capital, or not at all."""
+        return morphology.lemmas(self.code).get(word) == word or not self.knows(word)
 
     def stem(self, word: str) -> str:
         return morphology.stemmer(self.code)(self.lower(word))

@@ -11,7 +11,8 @@ from neint.languages import Language
 
 _WORDS_TO_REMEMBER = 200_000
 _SOUNDS = {
-    "tsch|tch|sch|[szck]h|cz|sz|x(?=i)|q(?=i)": "c",
+    "kh": "",
+    "tsch|tch|sch|[szc]h|d?zh|cz|sz|x(?=i)|q(?=i)": "c",
     "ph|[wv]": "f",
     "c(?=[eiy])|t?[sz]|ts": "s",
     "ck|[cq]": "k",
@@ -26,6 +27,8 @@ _SOUNDS = {
 _SOUND = regex.compile("|".join(f"({pattern})" for pattern in _SOUNDS))
 _SOUND_OF_GROUP = ["", *_SOUNDS.values()]
 _DOUBLED = regex.compile(r"(.)\1+")
+_BROADLY = str.maketrans("eioufbdglmc", "aaaaaptkrns")
+"""The f of a `sound` may be a w, which other scripts write as a vowel."""
 _LAST_VOWELS = regex.compile(r"(?<=...)[aeiouyаеиоуыяйьáéíóý]+$")
 _SHORTEST_STEM, _LONGEST_ENDING = 4, 5
 AS_A_FORM = 0.9
@@ -64,6 +67,14 @@ def by_consonants(first: str, second: str) -> float:
     if min(len(first), len(second)) < _FEWEST_CONSONANTS - (first == second):
         return 0
     return _WORTH_OF_CONSONANTS * Indel.normalized_similarity(first, second)
+
+
+def faint_likeness(first: str, second: str) -> float:
+    """Of two `sound`s, with all vowels taken for one, and like consonants too."""
+    ours, theirs = (
+        _DOUBLED.sub(r"\1", one.translate(_BROADLY)).rstrip("a") for one in (first, second)
+    )
+    return Indel.normalized_similarity(ours, theirs) if ours[:1] == theirs[:1] else 0
 
 
 def are_forms(first: str, second: str, language: Language, *, is_person: bool) -> bool:

@@ -1,18 +1,19 @@
 """Finds where another line has a name, by what is known and by its spelling. It needs no model."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from ne_translator.chinese import conventional_place, place_stem, simplified, surname_of
 from ne_translator.names import PART
 from neint.names.gazetteer import cities, territories_in
-from neint.names.likeness import AS_A_FORM, by_consonants, by_letters, sound
+from neint.names.likeness import AS_A_FORM, by_consonants, by_letters, faint_likeness, sound
 from neint.names.readings import SPACED_WORD, Reading, Word
 from neint.text.sentence import Span
 
 _LEAST_ALIKE = 0.7
 _LONG, _LEAST_ALIKE_IF_LONG = 8, 0.6
+_LEAST_ALIKE_IF_LEFT_OVER = 0.8
 _LEAST_ALIKE_IF_ORDINARY = 0.85
 """Where either word may well be no name."""
 _LEAST_LETTERS_BESIDE_CONSONANTS = 0.4
@@ -49,6 +50,29 @@ def twin_of(word: Word, own: Reading, other: Reading) -> Twins | None:
         key=lambda one: (-one.likeness, -one.other.is_name_like, -len(one.other.text)),
     )
     return next((one for one in ranked if not _are_other_places(one, own, other)), None)
+
+
+def faintly_like(name: Span, own: Reading, other: Reading, taken: Sequence[Span]) -> Span | None:
+    """A name-like word that no other name has taken, and that may be this one in another script.
+
+    So many words are as alike as Shaw and Шоу that this serves only when others are ruled out.
+    """
+    if own.language.scripts == other.language.scripts or own.territory_of(name.start, name.end):
+        return None
+    free = [
+        word
+        for word in other.words
+        if other.looks_foreign(word)
+        and not any(map(Span(word.start, word.end, "").overlaps, taken))
+    ]
+    pairs = [
+        (word, twin) for word in _telling_words(name, own) for twin in free if word.is_name_like
+    ]
+    scored = [
+        (faint_likeness(word.sound, twin.sound), twin.start, twin.end) for word, twin in pairs
+    ]
+    likeness, start, end = max(scored, default=(0, 0, 0))
+    return Span(start, end, name.type) if likeness >= _LEAST_ALIKE_IF_LEFT_OVER else None
 
 
 def parts_of(name: Span, own: Reading) -> list[Word]:
@@ -102,8 +126,8 @@ def _likeness(word: Word, own: Reading, twin: Word, other: Reading) -> float:
         return 0 if is_short and not twin.is_name_like and len(twin.text) != 2 else 1
     if not (word.is_name_like and twin.is_name_like):
         return letters if not is_short and letters >= _LEAST_ALIKE_IF_ORDINARY else 0
-    if word.text.isupper() and twin.text.isupper():
-        return 0
+    if word.text.isupper() and twin.text.isupper():  # the GDPR is the RGPD in French
+        return _LEAST_ALIKE if sorted(word.sound) == sorted(twin.sound) else 0
     if own.language.scripts == other.language.scripts:
         return letters if letters >= _LEAST_ALIKE else 0
     starts_alike = word.skeleton[:1] == twin.skeleton[:1] or word.sound[0] == twin.sound[0]

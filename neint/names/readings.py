@@ -1,6 +1,6 @@
 """One line as pairing sees it: its names, and all the words that may stand for another's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -22,6 +22,9 @@ _NOT_PROSE = regex.compile(r"https?://\S+|www\.\S+|\S*@\w\S*|#\w+|<[^<>]+>|\{[^{
 _OPENING = regex.compile(r"""(?r)(?:^|[.!?:…|•–—]\s|[\n"“„«‘(\[]|\s')\W*""")
 """What comes before the first word of a sentence. It matches backwards."""
 _OPEN_BRACKET = regex.compile(r"(?r)[(（][^()（）]*")
+_SHORTEST_ACRONYM = 3
+_LONGEST_EXCLAMATION = 5
+"""An unknown word as short as Jeez, at the start of a sentence, is seldom a name."""
 _FAINTLY_ALIKE = 0.4
 _NAMED_CLASSES = {"FAC", "EVENT", "PRODUCT", "MISC"}
 """The tagger's other classes whose members have names."""
@@ -130,6 +133,15 @@ class Reading:
         """Whether a word of a script without spaces is foreign."""
         return word.isascii() or self.language.spells_foreign_words(word)
 
+    def looks_foreign(self, word: Word) -> bool:
+        """By its capital, or by the letters that its script keeps for foreign sounds."""
+        if self.territory_of(word.start, word.end):
+            return False
+        if not self.language.separator:
+            return self.spells_a_sound(word.text)
+        is_only_an_opening = self.opens_a_sentence(word.start) and self.is_ordinary(word.text)
+        return word.text[0].isupper() and not is_only_an_opening
+
     def whole_name(self, stretch: Span) -> Span:
         """The name that a stretch is a part of, or else the stretch."""
         around = (
@@ -192,12 +204,25 @@ class Reading:
         if not cased or not any(map(str.isalpha, name)):
             return None
         trimmed = Span(start + cased[0].start(), start + cased[-1].end(), span.type)
-        is_one_word = len(cased) == 1 and self.is_ordinary(cased[0][0]) and not name.isupper()
-        if is_one_word and not self.territory_of(trimmed.start, trimmed.end):
-            says_nothing = self._is_headline or self.opens_a_sentence(trimmed.start)
-            if says_nothing and span.type != "PER":
-                return None
-        return trimmed if trimmed.end - trimmed.start > 1 else None
+        if self.territory_of(trimmed.start, trimmed.end):
+            return trimmed
+        is_too_short = trimmed.end - trimmed.start < 2
+        return None if is_too_short or self._is_ordinary_here(trimmed, cased) else trimmed
+
+    def _is_ordinary_here(self, name: Span, words: Sequence[regex.Match[str]]) -> bool:
+        """Whether a tagger's name is just words whose capitals have another reason."""
+        if not self.language.separator:
+            return not self.language.may_be_a_name(self.name(name))
+        is_first = self.opens_a_sentence(name.start)
+        if not all(self.is_ordinary(word[0]) for word in words):
+            return (
+                is_first and name.type == UNTYPED and name.end - name.start <= _LONGEST_EXCLAMATION
+            )
+        if self.name(name).isupper() or self._is_headline:
+            return len(words) > 1 or name.type != "PER" or is_first
+        if self.language.capitalises_nouns and name.type == "PER":  # its dictionary has names too
+            return False
+        return len(words) == 1 and (is_first or name.type in ("ORG", UNTYPED))
 
     @cached_property
     def _is_headline(self) -> bool:
@@ -226,6 +251,9 @@ class Reading:
         if any(map(span.overlaps, self.sentence.entities)):
             return False
         language = self.language
-        if language.knows(word) or len(set(language.compound_parts(word))) > 1:
-            return word.isupper() and not self._is_headline and not self.is_ordinary(word)
-        return True
+        if word.isupper():
+            is_an_acronym = len(word) >= _SHORTEST_ACRONYM and not language.knows(word)
+            return (is_an_acronym and not self._is_headline) or not language.is_script_of(word)
+        is_known = language.knows(word) or len(set(language.compound_parts(word))) > 1
+        is_first = language.is_script_of(word) and self.opens_a_sentence(span.start)
+        return not is_known and not (is_first and len(word) <= _LONGEST_EXCLAMATION)

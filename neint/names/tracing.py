@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from neint.names.locating import locate
+from neint.names.locating import faintly_like, locate
 from neint.names.meanings import Presence, Question, presences, synonyms
 from neint.names.readings import Reading
 from neint.text.sentence import UNTYPED, Span
@@ -15,7 +15,7 @@ _LEAST_SHARE_IF_SURE = 0.8
 _LEAST_SHARE_IF_REPLACED = 0.7
 """Where each side has a name that the other lacks, and so more speaks for a change."""
 _LEAST_WEIGHT = 0.15
-_LEAST_SHARE_IN_CHINESE, _LEAST_WEIGHT_IN_CHINESE = 0.15, 0.22
+_LEAST_SHARE_IN_CHINESE, _LEAST_WEIGHT_IN_HAN = 0.15, 0.22
 """Its tagger marks many words that are no names, and sound shows few of its organisations."""
 _LEAST_SHARE_OF_A_LINE = 0.04
 _ANOTHER_TYPE = 0.3
@@ -61,9 +61,12 @@ def trace_names(lines: Sequence[Sides]) -> list[list[Trace]]:
 
     names = [name for line, sides in enumerate(lines) for name in _names_of(line, sides)]
     names = settle(names, [locate(*name.question) for name in names])
+    names = settle(names, [_left_over(name, traces[name.line]) for name in names])
     names = settle(names, synonyms([name.question for name in names]))
-    with_new_names = {name.line for name in names if not name.is_of_source}
-    names = [name for name in names if name.line in with_new_names or _may_show(name.question)]
+    sides_left = {(name.line, name.is_of_source) for name in names}
+    names = [
+        one for one in names if (one.line, not one.is_of_source) in sides_left or _may_show(one)
+    ]
     by_line: dict[int, list[tuple[_Open, Presence]]] = {}
     for name, presence in zip(names, presences([name.question for name in names]), strict=True):
         by_line.setdefault(name.line, []).append((name, presence))
@@ -82,17 +85,26 @@ def _names_of(line: int, sides: Sides) -> list[_Open]:
     ]
 
 
+def _left_over(name: _Open, traces: Sequence[Trace]) -> Span | None:
+    taken = (trace.target if name.is_of_source else trace.source for trace in traces)
+    return faintly_like(*name.question, list(filter(None, taken)))
+
+
 def _is_traced(name: _Open, traces: Sequence[Trace]) -> bool:
     """Whether it was found from the other side."""
     places = (trace.source if name.is_of_source else trace.target for trace in traces)
     return any(place and place.overlaps(name.question.name) for place in places)
 
 
-def _may_show(question: Question) -> bool:
-    """A few characters of a long Chinese line never weigh enough, so the encoder is spared them."""
-    span, own, _ = question
+def _may_show(name: _Open) -> bool:
+    """Whether it could be found lacking. A few characters of a long line weigh too little."""
+    span, own, _ = name.question
+    if own.territory_of(span.start, span.end):
+        return True
     is_slight = span.end - span.start < _LEAST_SHARE_OF_A_LINE * len(own.text)
-    return not (own.language.has_chinese_names and is_slight) or bool(own.territory_of(*span[:2]))
+    if own.language.has_chinese_names and is_slight:
+        return False
+    return name.is_of_source or span.type != UNTYPED
 
 
 def _verdicts(left: Sequence[tuple[_Open, Presence]]) -> list[Trace]:
@@ -122,8 +134,12 @@ def _is_lacking(name: _Open, presence: Presence) -> bool:
     span, own, other = name.question
     if own.territory_of(span.start, span.end):
         return presence.share < _LEAST_SHARE_IF_SURE
-    if own.language.has_chinese_names:
-        return presence.share < _LEAST_SHARE and presence.weight >= _LEAST_WEIGHT_IN_CHINESE
+    if span.type == UNTYPED and not name.is_of_source:
+        return False  # it may still be what a lost name became
+    is_by_sound = span.type == "PER" or own.spells_a_sound(own.name(span))
+    is_by_sound &= not own.language.has_chinese_names
+    if not own.language.separator and not is_by_sound:
+        return presence.share < _LEAST_SHARE and presence.weight >= _LEAST_WEIGHT_IN_HAN
     words = own.name(span).split()
     are_spaced = own.language.separator and other.language.separator
     if (
@@ -136,7 +152,8 @@ def _is_lacking(name: _Open, presence: Presence) -> bool:
     is_only_spelled = are_spaced and not any(
         word.isupper() or own.is_ordinary(word) for word in words
     )
-    if span.type == "PER" or (is_only_spelled and span in own.entities):
+    is_a_person = span.type == "PER" and not (len(words) > 1 and all(map(own.is_ordinary, words)))
+    if is_a_person or (is_only_spelled and span in own.entities):
         return presence.share < _LEAST_SHARE_IF_SURE
     least = _LEAST_SHARE_IN_CHINESE if other.language.has_chinese_names else _LEAST_SHARE
     return presence.share < least and presence.weight >= _LEAST_WEIGHT

@@ -138,7 +138,7 @@ def details_of(
     tagger = choose_taggers(ner, texts.pair)[language]
     with tagging([ToTag(tagger, language, texts.source)]) as (tagged,):
         builder = DetailsBuilder(
-            TestData(texts.name, texts.pair, texts.references, source=list(tagged))
+            TestData(texts.name, texts.pair, [()] * len(texts.source), source=list(tagged))
         )
     for name, lines in zip(_system_names(paths), texts.outputs, strict=True):
         builder.add(name, Output(list(map(Sentence, lines)), is_tagged=False), None, None, None)

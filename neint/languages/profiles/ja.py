@@ -16,6 +16,7 @@ _KINDS = set("都道府県市区町村州国人語軍氏")
 _SHORTEST_IN_A_COMPOUND = 4
 _LONG_KATAKANA = regex.compile(rf"{_KATAKANA}{{3,40}}")
 _PROPER_NOUN = "固有名詞"
+_HIRAGANA = regex.compile(r"\p{Hiragana}")
 _KANJI = regex.compile(r"\p{Han}")
 _LONG_VOWEL = regex.compile(r"(?<=[ou])u")
 _SMALL_Y = regex.compile(r"(?:(?<=sh|ch|j)iy|i(?=y))([auo]?)")
@@ -61,6 +62,10 @@ class Japanese(Unspaced):
 
     def spells_foreign_words(self, word: str) -> bool:
         return _STARTS_IN_KATAKANA.fullmatch(word) is not None
+
+    def may_be_a_name(self, text: str) -> bool:
+        """Not what ends as a verb or an adjective does."""
+        return not _HIRAGANA.match(text[-1])
 
     def shaped_like_names(self, text: str) -> Iterator[Stretch]:
         """Words in katakana that Sudachi takes for proper nouns, or does not know."""

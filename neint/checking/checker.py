@@ -155,9 +155,9 @@ class Checker:
         if ours.script != "Latn":
             return True
         is_country = bool(line.source.territory_of(source.start, source.end))
-        first_word = line.source.name(line.source.whole_name(source)).split()[0]
-        is_a_person = (
-            source.type == "PER" and first_word.istitle() and ours.may_be_a_given_name(first_word)
+        words = line.source.name(line.source.whole_name(source)).split()
+        is_a_person = source.type == "PER" and any(
+            word.istitle() and ours.may_be_a_persons_name(word) for word in words
         )
         return not text.isupper() and (is_country or is_a_person or line.source.is_a_city(source))
 

@@ -259,7 +259,7 @@ class Language:
         """Whether the language's dictionary has it in lower case."""
         return morphology.lemmas(self.code).get(self.lower(word), "").islower()
 
-    def may_be_a_given_name(self, word: str) -> bool:
+    def may_be_a_persons_name(self, word: str) -> bool:
         """Whether the language's dictionary has it with its capital, or not at all."""
         return morphology.lemmas(self.code).get(word) == word or not self.knows(word)
 

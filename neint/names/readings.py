@@ -142,6 +142,10 @@ class Reading:
         is_only_an_opening = self.opens_a_sentence(word.start) and self.is_ordinary(word.text)
         return word.text[0].isupper() and not is_only_an_opening
 
+    def is_surely_a_name(self, name: Span) -> bool:
+        """Whether the tagger's word is borne out by the name's shape."""
+        return name in self.entities and any(map(name.overlaps, self._shaped_like_names))
+
     def whole_name(self, stretch: Span) -> Span:
         """The name that a stretch is a part of, or else the stretch."""
         around = (

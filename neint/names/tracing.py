@@ -102,7 +102,7 @@ def _may_show(name: _Open) -> bool:
     if own.territory_of(span.start, span.end):
         return True
     is_slight = span.end - span.start < _LEAST_SHARE_OF_A_LINE * len(own.text)
-    if own.language.has_chinese_names and is_slight:
+    if own.language.has_chinese_names and is_slight and not own.is_surely_a_name(span):
         return False
     return name.is_of_source or span.type != UNTYPED
 
@@ -137,7 +137,8 @@ def _is_lacking(name: _Open, presence: Presence) -> bool:
     if span.type == UNTYPED and not name.is_of_source:
         return False  # it may still be what a lost name became
     is_by_sound = span.type == "PER" or own.spells_a_sound(own.name(span))
-    is_by_sound &= not own.language.has_chinese_names
+    if own.language.has_chinese_names:
+        is_by_sound = span.type == "PER" and own.is_surely_a_name(span)
     if not own.language.separator and not is_by_sound:
         return presence.share < _LEAST_SHARE and presence.weight >= _LEAST_WEIGHT_IN_HAN
     words = own.name(span).split()

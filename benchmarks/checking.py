@@ -129,7 +129,8 @@ def _touches(row: Row, found: Finding | Verdict) -> bool:
 def mqm(data: Path, half: int) -> None:
     rows = _rows(data / "errors/mqm23-zh-en/zh-en.jsonl.xz")
     documents = sorted({row["doc"] for row in rows})[half::2]
-    touching, findings, rated = defaultdict[str, list[bool]](list), [], []
+    touching, rated = defaultdict[str, list[bool]](list), []
+    findings: list[int] = []
     seconds = 0.0
     for system in sorted({row["system"] for row in rows} - {"refA"}):
         own = [row for row in rows if row["system"] == system and row["doc"] in documents]

@@ -31,9 +31,11 @@ def test_a_run_has_its_table_translations_and_models(finished_run):
     assert rows["baseline"]["bleu"] > 15
     assert {text.count(b"\n") for text in translations(folder).values()} == {60}
     assert sorted(path.name for path in (folder / "models").iterdir()) == sorted(SYSTEMS)
-    assert sum(rows["tagreplace"]["miss_causes"].values()) == round(
-        sum(results["tests"][0]["entities"].values()) * (1 - match["tagreplace"] / 100)
+    missed = 1 - rows["tagreplace"]["ne_accuracy"]["all"] / 100
+    explained = (
+        sum(rows["tagreplace"]["miss_causes"].values()) + rows["tagreplace"]["untraced_misses"]
     )
+    assert explained == round(sum(results["tests"][0]["shared_entities"].values()) * missed)
     assert "| tagreplace-oracle (bound) |" in (folder / "report.md").read_text("utf-8")
 
 

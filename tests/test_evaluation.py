@@ -17,7 +17,7 @@ from neint.languages import Pair, parse_language
 from neint.methods.base import NameTrace
 from neint.names.pairing import Counterpart
 from neint.report.verdict import verdict
-from neint.text.sentence import Sentence, Span
+from neint.text.sentence import Place, Sentence, Span
 
 
 @pytest.mark.parametrize(
@@ -143,15 +143,17 @@ def test_random300_draws_up_to_100_lines_a_type():
 
 
 def test_each_miss_gets_its_cause():
-    wanted = {
-        "Ann": "PER",
-        "Oslo": "LOC",
-        "Bern": "LOC",
-        "Acme": "ORG",
-        "Bob": "PER",
-        "NATO": "ORG",
-    }
-    verdicts = [Verdict(name, type, None) for name, type in wanted.items()]
+    def miss(name, type, source="", *, is_sure=False):
+        return Verdict(name, type, None, Place(0, len(source), source), is_sure=is_sure)
+
+    verdicts = [
+        miss("Ann", "PER", "安"),
+        miss("Oslo", "LOC"),
+        miss("Bern", "LOC", "伯尔尼", is_sure=True),
+        miss("Acme", "ORG", "顶点"),
+        miss("Bob", "PER", "鲍勃", is_sure=True),
+        miss("Malawi", "LOC"),  # only a word link speaks for its source
+    ]
     tags = [
         NameTrace("安", "PER", "An", "model", 1),
         NameTrace("奥斯陆", "LOC", "Oslo", "lexicon", 0),
@@ -161,6 +163,7 @@ def test_each_miss_gets_its_cause():
         "Ann": Counterpart("安", True),
         "Bern": Counterpart("伯尔尼", False),
         "Acme": Counterpart("顶点", True),
+        "Malawi": Counterpart("乌拉尔", True),
     }
     misses = explain_misses([*verdicts, Verdict("Cy", "PER", range(2))], tags, linked)
     assert [(miss.source, miss.cause) for miss in misses] == [

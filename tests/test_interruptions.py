@@ -159,12 +159,12 @@ def test_ctrl_c_while_a_worker_starts_shows_no_traceback(run):
 
 
 def test_ctrl_c_does_not_wait_for_the_decoder(finished_run, corpus, monkeypatch, cli):
-    def explain(*_, **__):
+    def some(*_):
         handlers.append(signal.getsignal(signal.SIGINT))
-        return []
+        return [], None
 
     handlers, before = [], signal.signal(signal.SIGINT, signal.default_int_handler)
-    monkeypatch.setattr(neint.Translator, "explain", explain)
+    monkeypatch.setattr(neint.Translator, "_some", some)
     cli("translate", finished_run.folder / "models/baseline", corpus / "test.zh")
     assert [*handlers, signal.signal(signal.SIGINT, before)] == [
         signal.SIG_DFL,

@@ -27,12 +27,12 @@ def test_each_line_is_answered_while_the_pipe_is_open():
 
 
 def test_a_large_file_is_translated_a_part_at_a_time(cli, tmp_path, monkeypatch):
-    def explain(self, lines, **_):
+    def some(self, lines, *_):
         sizes.append(sum(map(len, lines)))
-        return [neint.methods.base.Translation("") for _ in lines]
+        return [neint.methods.base.Translation("") for _ in lines], None
 
     sizes = []
-    monkeypatch.setattr(neint.Translator, "explain", explain)
+    monkeypatch.setattr(neint.Translator, "_some", some)
     write_lines(tmp_path / "large.zh", SOURCES * 10_000)
     cli("translate", STORED / "hybrid", tmp_path / "large.zh", "-o", tmp_path / "out.en")
     assert max(sizes) < sum(sizes) / 10

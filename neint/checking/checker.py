@@ -55,7 +55,9 @@ class Checker:
 
     def findings(self) -> list[Finding]:
         """In the order of the text. Only now is it known which spelling of a name is the usual."""
-        taken = {(one.line, one.target.start) for one in self._findings if one.target}
+        taken = {
+            (one.line, at) for one in self._findings if one.target for at in range(*one.target[:2])
+        }
         strays = [
             one
             for one in self._spellings.strays()
@@ -112,6 +114,9 @@ class Checker:
                 and not (place and trace.target and trace.target.overlaps(place))
             ]
         said: set[tuple[Kind, str]] = set()
+        found = {trace.source for trace in traces if trace.is_same}
+        for name in (name for name in line.source.names if name in found):
+            self._spellings.add(line.number, name, line.source, line.target)
         for trace in traces:
             if kind := self._kind(line, trace):
                 source, target = trace.source, trace.target and line.target.whole_name(trace.target)
@@ -121,8 +126,6 @@ class Checker:
                 if key not in said:
                     said.add(key)
                     yield finding
-            elif trace.source in line.source.names and trace.source:
-                self._spellings.add(line.number, trace.source, line.source, line.target)
 
     def _rendering(self, span: Span, line: _Line, traces: Sequence[Trace]) -> Span | None:
         """What the translation has in the place of a dictionary's name."""

@@ -34,7 +34,8 @@ def is_misspelt(name: Span, source: Reading, target: Reading) -> bool:
             for language in languages
         )
         may_be_inflected = any(language.declines_names for language in languages)
-        if twin.likeness < 1 and not (is_a_form or may_be_inflected or twin.other.text.islower()):
+        sounds_the_same = twin.own.sound.removesuffix("e") == twin.other.sound.removesuffix("e")
+        if not sounds_the_same and not (is_a_form or may_be_inflected or twin.other.text.islower()):
             return True
     found = [twin.other for twin in twins if twin]
     if not found or all(twins):
@@ -46,7 +47,9 @@ def is_misspelt(name: Span, source: Reading, target: Reading) -> bool:
     return (
         whole.type == "PER"
         and len(new) == len(lost)
-        and all(len(word.text) > 1 and not target.is_ordinary(word.text) for word in new)
+        and all(
+            len(word.text) > 1 and target.language.may_be_a_persons_name(word.text) for word in new
+        )
     )
 
 

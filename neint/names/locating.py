@@ -84,7 +84,9 @@ def parts_of(name: Span, own: Reading) -> list[Word]:
 
 
 def _spelled(name: Span, own: Reading, other: Reading) -> Stretch | None:
-    if (at := other.text.find(text := own.name(name))) >= 0 and " " in text:
+    text = own.name(name)
+    is_one_word = SPACED_WORD.fullmatch(text)  # it might be found inside another
+    if not is_one_word and (at := other.text.find(text)) >= 0:
         return at, at + len(text)
     words = _telling_words(name, own)
     if own.language.separator and not other.language.separator:  # there it may be one word

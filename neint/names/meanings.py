@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neint.names.encoder import load_encoder
+from neint.names.gazetteer import cities
 from neint.names.locating import are_other_countries
 from neint.names.readings import Reading
 from neint.text.sentence import Sentence, Span
@@ -53,6 +54,7 @@ def _options(question: Question) -> list[Span]:
         one
         for one in other.names
         if not are_other_countries(name, own, one, other)
+        and not cities().are_different(own.name(name), other.name(one))
         and (has_a_country or not other.territory_of(one.start, one.end))
     ]
 

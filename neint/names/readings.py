@@ -22,6 +22,8 @@ _NOT_PROSE = regex.compile(r"https?://\S+|www\.\S+|\S*@\w\S*|#\w+|<[^<>]+>|\{[^{
 _OPENING = regex.compile(r"""(?r)(?:^|[.!?:…|•–—]\s|[\n"“„«‘(\[]|\s')\W*""")
 """What comes before the first word of a sentence. It matches backwards."""
 _OPEN_BRACKET = regex.compile(r"(?r)[(（][^()（）]*")
+_ACRONYM = regex.compile(r"(?<!\p{Lu}{2}\W+)\p{Lu}{2,4}\b(?!\W+\p{Lu}{2})")
+"""As WHO is, where the words beside it are not in capitals too."""
 _SHORTEST_ACRONYM = 3
 _LONGEST_EXCLAMATION = 5
 """An unknown word as short as Jeez, at the start of a sentence, is seldom a name."""
@@ -32,7 +34,7 @@ _MOST_PIECES, _MOST_CHARACTERS = 5, 12
 """Of a name that a segmenter does not know."""
 _MOST_SHARE_CAPITALISED = 0.6
 """With more, a line is a headline, whose capitals say nothing."""
-_FEWEST_WORDS_OF_A_HEADLINE = 4
+_FEWEST_WORDS_OF_A_HEADLINE = 6
 
 
 class Word(NamedTuple):
@@ -222,6 +224,8 @@ class Reading:
             return (
                 is_first and name.type == UNTYPED and name.end - name.start <= _LONGEST_EXCLAMATION
             )
+        if _ACRONYM.match(self.text, name.start) and len(words) == 1 and name.type == "ORG":
+            return False
         if self.name(name).isupper() or self._is_headline:
             return len(words) > 1 or name.type != "PER" or is_first
         if self.language.capitalises_nouns and name.type == "PER":  # its dictionary has names too

@@ -29,6 +29,17 @@ _LEAST_SHARE_OF_A_DESCRIPTION = 0.6
 
 def find_same(name: Span, reference: Reading, output: Reading, source: str) -> Stretch | None:
     """Where the output has the name. `source` is the line that both translate."""
+    found = _find(name, reference, output, source)
+    if found is None or name.type != "LOC" or output.territory_of(*found):
+        return found
+    # A place that is left as the source has it, as Rome for Rom, only looks like another form.
+    text, wanted = output.text[slice(*found)], reference.name(name)
+    may_be_a_form = output.language.declines_names and not reference.territory_of(*name[:2])
+    is_left = text[0].isupper() and text in source and text not in wanted
+    return None if is_left and wanted not in source and not may_be_a_form else found
+
+
+def _find(name: Span, reference: Reading, output: Reading, source: str) -> Stretch | None:
     if reference.territory_of(name.start, name.end):
         return territory_in(name, reference, output)
     is_copied = reference.name(name) in source

@@ -1,9 +1,11 @@
 """Pairs each name of a source with what its translation made of it, with no reference."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
-from neint.names.locating import faintly_like, locate
+from neint.names.gazetteer import cities
+from neint.names.locating import are_other_countries, faintly_like, locate
 from neint.names.meanings import Presence, Question, presences, synonyms
 from neint.names.readings import Reading
 from neint.text.sentence import UNTYPED, Span
@@ -111,6 +113,11 @@ def _verdicts(left: Sequence[tuple[_Open, Presence]]) -> list[Trace]:
     """On the names of one line that only the encoder can speak for."""
     doubted = [name for name, presence in left if presence.share < _LEAST_SHARE_IF_REPLACED]
     lacking = [name for name, presence in left if _is_lacking(name, presence)]
+    for ours, theirs in combinations((name for name, _ in left), 2):
+        if ours.is_of_source != theirs.is_of_source and _are_other_places(
+            ours.question, theirs.question
+        ):
+            lacking += [ours, theirs]
     candidates = [name for name, _ in left if name in doubted or name in lacking]
     sources = [name for name in candidates if name.is_of_source]
     targets = [name for name in candidates if not name.is_of_source]
@@ -128,6 +135,13 @@ def _verdicts(left: Sequence[tuple[_Open, Presence]]) -> list[Trace]:
             Trace(span, None, is_same) if name.is_of_source else Trace(None, span, is_same)
         )
     return traces
+
+
+def _are_other_places(first: Question, second: Question) -> bool:
+    """The encoder can hardly tell Niger from Nigeria, and need not."""
+    if are_other_countries(first.name, first.own, second.name, second.own):
+        return True
+    return cities().are_different(first.own.name(first.name), second.own.name(second.name))
 
 
 def _is_lacking(name: _Open, presence: Presence) -> bool:

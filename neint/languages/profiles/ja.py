@@ -89,4 +89,4 @@ def _tokeniser() -> Any:
         return None
     from sudachipy import Dictionary
 
-    return Dictionary().create()
+    return Dictionary().tokenizer()

@@ -171,7 +171,7 @@ def files(tmp_path, monkeypatch):
 
 def test_the_command_reads_like_a_linter(files, cli):
     result = cli("check", *files, status=1)
-    assert result.stdout == 'a.de:3:4: dictionary "Munich" is "Munich"; expected "München"\n'
+    assert result.stdout == 'a.de:3:4: dictionary "Munich" is left as it is; expected "München"\n'
     assert "1 finding in 3 lines" in result.stderr
     assert cli("check", *files[:2]).stdout == ""
 

@@ -63,7 +63,8 @@ class Reader:
             return
         for word in words:
             self._make_up(Path(word), line)
-        self._cli(*words, *self._shortcut(words[0], given), input=piped)
+        status = {"check": 1}.get(words[0], 0)  # the made-up translation is wrong
+        self._cli(*words, *self._shortcut(words[0], given), input=piped, status=status)
 
     def _shortcut(self, command, given):
         """The tutorial's first comparison trains. Any other stops when it has read its files."""

@@ -167,7 +167,8 @@ def test_every_score_is_printed_and_can_be_read_on_a_phone(page, finished_run):
     page.locator(".scroll").first.evaluate("one => one.scrollLeft = one.scrollWidth")
     assert page.locator(".scores tbody th").first.bounding_box()["x"] >= 0
     sizes = page.locator("svg text").evaluate_all(
-        "all => all.map(one => parseFloat(getComputedStyle(one).fontSize) * one.ownerSVGElement.getScreenCTM().a)"
+        "all => all.map(one =>"
+        " parseFloat(getComputedStyle(one).fontSize) * one.ownerSVGElement.getScreenCTM().a)"
     )
     assert min(sizes) >= 10
 

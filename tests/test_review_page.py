@@ -182,7 +182,8 @@ def test_everything_can_be_undone_and_a_double_click_is_one(page, vendors):
         press(page, "u", "y", "ArrowLeft")
         judged = server.review.view(0)
         page.evaluate(
-            "() => { const name = $('#source .current').firstChild; getSelection().setBaseAndExtent(name, 0, name, 6) }"
+            "() => { const name = $('#source .current').firstChild;"
+            " getSelection().setBaseAndExtent(name, 0, name, 6) }"
         )
         press(page, "p")
         expect(page.locator("#source .current")).to_have_text("Angela")

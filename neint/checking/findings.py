@@ -23,8 +23,9 @@ class Finding(NamedTuple):
         source, target = (
             f'"{place.text}"' if place else "" for place in (self.source, self.target)
         )
+        disobeyed = "is left as it is" if source == target else f"became {target}"
         said = {
-            "dictionary": f"{source} is {target}" if target else f"{source} is not as listed",
+            "dictionary": f"{source} {disobeyed if target else 'is not as listed'}",
             "missing": f"{source} is not in the translation",
             "changed": f"{source} became {target}",
             "added": f"{target} is not in the source",

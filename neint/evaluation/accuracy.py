@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-import regex
-
 from neint.evaluation.entities import Strictly, composed
 from neint.evaluation.judge import Verdict, Verdicts, share_and_count
 from neint.evaluation.testset import Output, TestData
@@ -14,7 +12,7 @@ from neint.names.locating import locate, parts_of
 from neint.names.readings import Reading
 from neint.names.sameness import find_same
 from neint.text.sentence import Place, Sentence, Span
-from neint.text.words import SPACED_LETTER
+from neint.text.words import find_whole
 
 RULES = 1
 """In the signature. Raise it when a change here moves scores."""
@@ -151,10 +149,7 @@ def _kept_as_it_was(name: Span, source: Reading, output: Reading) -> tuple[int, 
         may_stay = name.type == "ORG" and text.isascii()
     if not (may_stay and all(map(source.is_telling, words))):
         return None
-    found = regex.search(
-        rf"(?V1)(?<!{SPACED_LETTER}){regex.escape(text)}(?!{SPACED_LETTER})", output.text
-    )
-    return found.span() if found else None
+    return find_whole(text, output.text)
 
 
 def _nearest(name: Span, own: Reading, names: Sequence[Span], other: Reading) -> Span | None:

@@ -20,6 +20,7 @@ from neint.names.locating import (
 )
 from neint.names.readings import SPACED_WORD, Reading, Word
 from neint.text.sentence import Span
+from neint.text.words import find_whole
 
 _LETTER = regex.compile(r"[\p{L}\p{N}\p{M}]")
 _SHORTEST_IN_A_COMPOUND = 5
@@ -35,8 +36,8 @@ def find_same(name: Span, reference: Reading, output: Reading, source: str) -> S
     # A place that is left as the source has it, as Rome for Rom, only looks like another form.
     text, wanted = output.text[slice(*found)], reference.name(name)
     may_be_a_form = output.language.declines_names and not reference.territory_of(*name[:2])
-    is_left = text[0].isupper() and text in source and text not in wanted
-    return None if is_left and wanted not in source and not may_be_a_form else found
+    is_left = text[0].isupper() and find_whole(text, source) and text not in wanted
+    return None if is_left and not find_whole(wanted, source) and not may_be_a_form else found
 
 
 def _find(name: Span, reference: Reading, output: Reading, source: str) -> Stretch | None:

@@ -56,3 +56,11 @@ def join_words(words: Iterable[str], separator: str) -> tuple[str, list[tuple[in
 def is_word(text: str) -> bool:
     """Unlike `str.isalnum`, this takes the vowel marks of Hindi or Arabic for letters."""
     return _LETTERS.fullmatch(text) is not None
+
+
+def find_whole(words: str, line: str) -> tuple[int, int] | None:
+    """Where they stand as whole words, so that Rom is not found in Rome."""
+    found = regex.search(
+        rf"(?V1)(?<!{SPACED_LETTER}){regex.escape(words)}(?!{SPACED_LETTER})", line
+    )
+    return found.span() if found else None

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from neint.runtime.errors import RunError, UserError
 
 if TYPE_CHECKING:
+    from neint.checking.fixing import fix
     from neint.engines import install_engine, list_engines
     from neint.evaluation.taggers import corpus_statistics, evaluate_taggers
     from neint.experiment.run import bounds, compare, resume
@@ -35,6 +36,7 @@ __all__ = [
     "evaluate_name_model",
     "evaluate_taggers",
     "export",
+    "fix",
     "install_engine",
     "list_engines",
     "resume",
@@ -45,6 +47,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "checking.fixing": ["fix"],
     "engines": ["install_engine", "list_engines"],
     "names.alignment": ["align"],
     "evaluation.taggers": ["corpus_statistics", "evaluate_taggers"],

@@ -52,7 +52,7 @@ def test_a_name_that_the_translator_lacks_costs_no_second_translation_of_its_lin
         (["München", STAND_INS], "NAME1"),
         (["München", STAND_INS, "NAME"], "__1__"),
         (["München", STAND_INS, "NAME", "_"], "[1]"),
-        (["München", STAND_INS, DIGITS], "apart"),
+        (["München", STAND_INS, DIGITS], "corrected"),
     ],
 )
 def test_each_carrier_is_followed_by_the_next(steer, ruined, carrier):
@@ -163,7 +163,7 @@ def test_the_carriers_that_a_translator_ruins_are_found_out_and_remembered(
 
 def test_the_last_resort_is_counted_and_explained(tmp_path, cli):
     write_lines(names := tmp_path / "names.csv", ["Munich,München"])
-    command = "cmd:sed -E 's/[^a-z ]//g'"
+    command = "cmd:sed -E 's/[^a-z ][^ ]*//g'"
     flags = "--pair", "en-de", "--dictionary", names, "--explain", tmp_path / "why.jsonl"
     result = cli("translate", command, *flags, input="we like Munich a lot\n")
     assert result.stdout == "we like München a lot\n"

@@ -99,10 +99,10 @@ def test_a_formula_in_annotated_text_stays_text(cli):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\n你好\n"),
+        ("a.po", 'msgid "你好"\n'),
         ("subtitles.txt", "1\n00:00:01,000 --> 00:00:02,000\n你好\n"),
         ("page.txt", "<!DOCTYPE html>\n<p>你好</p>\n"),
-        ("job.xlf", "<xliff version='2.0'>你好</xliff>\n"),
+        ("job.txt", "<xliff version='2.0'>你好</xliff>\n"),
     ],
 )
 def test_a_document_is_not_taken_for_lines(name, text, cli):

@@ -46,6 +46,8 @@ PLAIN = Carrier("plain")
 GLOSSARY = Carrier("glossary")
 INLINE = Carrier("inline")
 """The target is written into the source."""
+CORRECTED = Carrier("corrected")
+"""No other took the name, and it was written over what the translator made of it."""
 STAND_IN = Carrier(
     "stand-in",
     {

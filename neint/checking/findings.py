@@ -17,6 +17,8 @@ class Finding(NamedTuple):
     target: Place | None
     expected: Sequence[str] = ()
     """What the translation should have, where that is known. The first is preferred."""
+    unit: str = ""
+    """In a document, as `cue 3`. The offsets are then in its plain text."""
 
     @property
     def message(self) -> str:
@@ -33,8 +35,10 @@ class Finding(NamedTuple):
             "inconsistent": f"{source} is {target} here, and otherwise elsewhere",
         }[self.kind]
         expected = " or ".join(f'"{name}"' for name in self.expected)
+        said += f" in {self.unit}" * bool(self.unit)
         return f"{said}; expected {expected}" if expected else said
 
     def as_dict(self) -> dict[str, Any]:
         source, target = (place and place._asdict() for place in (self.source, self.target))
-        return self._asdict() | {"source": source, "target": target, "expected": [*self.expected]}
+        about = {"line": self.line, "kind": self.kind, "source": source, "target": target}
+        return about | {"expected": [*self.expected]} | ({"unit": self.unit} if self.unit else {})

@@ -1,43 +1,64 @@
 """Reads a source and its translation."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from neint.files.bitext import holds_both_sides, pair_of_files, sides
+from neint.files.bitext import pair_of_files
 from neint.files.checks import check_direction, check_lengths, survey
-from neint.files.documents import check_plain
-from neint.files.limits import TEXT
-from neint.files.lines import STANDARD_STREAM, StrPath, load_lines, name_of
+from neint.files.documents import holds_translation, is_document, read_document
+from neint.files.documents.base import Document
+from neint.files.kinds import check_plain
+from neint.files.lines import STANDARD_STREAM, StrPath
 from neint.languages import Pair
 from neint.runtime.errors import UserError
 
 
+class Where(NamedTuple):
+    line: int
+    unit: str
+    """As `cue 3`. A plain line has none."""
+
+
 class BothSides(NamedTuple):
-    file: str
+    document: Document
     """The one that holds the translation."""
     pair: Pair
     sources: list[str]
     targets: list[str]
+    places: Sequence[Where]
 
 
 def read_both_sides(
     source: StrPath, translation: StrPath | None, pair: str | None, encoding: str
 ) -> BothSides:
-    """From two files, or from one TMX or TSV. Without `pair`, the files have to tell it."""
+    """From two files, or from one that holds both. Without `pair`, the files have to tell it."""
     paths = [path for path in (source, translation) if path is not None]
-    if translation is None and not holds_both_sides(Path(source)):
-        raise UserError(f"{source} is one side. Give its translation too, or a .tmx or .tsv.")
+    if translation is None and not holds_translation(source):
+        raise UserError(f"{source} is one side. Give its translation too, or XLIFF, TMX or TSV.")
     if paths.count(STANDARD_STREAM) > 1:
         raise UserError("Only one side can come from standard input.")
-    languages = Pair.parse(pair) if pair else pair_of_files(list(map(Path, paths)))
-    if translation is None:
-        both = sides([Path(source)], languages, encoding, TEXT)
-        names, texts = list(map(str, both)), [list(side.lines()) for side in both]
-    else:
-        names, texts = list(map(name_of, paths)), [load_lines(path, encoding) for path in paths]
-    first, second = surveys = list(map(survey, names, texts))
-    for one in surveys if translation else ():
-        check_plain(one.name, one.opening)
-    check_lengths(first, second)
-    check_direction(first, second, languages)
-    return BothSides(name_of(paths[-1]), languages, *texts)
+    languages = Pair.parse(pair) if pair else None
+    if not (languages or is_document(paths[-1])):
+        languages = pair_of_files(list(map(Path, paths)))
+    documents = [
+        read_document(path, languages, encoding, is_alone=not translation) for path in paths
+    ]
+    first, last = documents[0], documents[-1]
+    languages = last.pair or pair_of_files([Path(path).with_suffix("") for path in paths])
+    if last.other_language:
+        raise UserError(f"{paths[-1]} is translated into {last.other_language.full_name}.")
+    sources = [unit.source.text for unit in first.units]
+    targets = [unit.target.text for unit in last.units]
+    ours, theirs = survey(first.file.name, sources), survey(last.file.name, targets)
+    for path, one in zip(paths, (ours, theirs), strict=False):
+        if translation and not is_document(path):
+            check_plain(one.name, one.opening)
+    check_lengths(ours, theirs, "segments" if any(map(is_document, paths)) else "lines")
+    check_direction(ours, theirs, languages)
+    if is_document(paths[-1]) and last.has_both_sides:  # some units may be yet to translate
+        sources = [text if target else "" for text, target in zip(sources, targets, strict=True)]
+    labels = (unit.label for unit in last.units)
+    return BothSides(
+        last, languages, sources, targets, list(map(Where, last.line_numbers(), labels))
+    )

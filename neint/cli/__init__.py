@@ -14,6 +14,7 @@ from neint.cli.compare import compare
 from neint.cli.engines import engines
 from neint.cli.evaluate import evaluate
 from neint.cli.export import export
+from neint.cli.fix import fix
 from neint.cli.ne_translator import ne_translator
 from neint.cli.ner_eval import ner_eval
 from neint.cli.resume import resume
@@ -52,6 +53,7 @@ class _Commands(click.Group):
         engines,
         evaluate,
         export,
+        fix,
         ne_translator,
         ner_eval,
         resume,

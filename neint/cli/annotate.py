@@ -46,7 +46,7 @@ def annotate(
     to FILE, FILE.class and FILE.iob, which Sockeye takes as they are.
     """
     from neint.files.cells import row_of
-    from neint.files.documents import load_plain
+    from neint.files.kinds import load_plain
     from neint.files.lines import STANDARD_STREAM, line_writer, write_lines
     from neint.ner import keep_torch_out_of_spacy
     from neint.runtime.progress import bar

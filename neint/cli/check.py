@@ -48,7 +48,7 @@ class _Linting(options.Writing):
 def check(as_json: bool, reports: tuple[str, ...], **flags: Any) -> None:
     """Find wrong names in a translation, with no reference.
 
-    TRANSLATION may be left out if SOURCE is a TMX or a TSV with both sides. The status is 1 if
+    TRANSLATION may be left out if SOURCE is XLIFF, TMX or TSV. The status is 1 if
     something was found, and 2 if the check could not run.
     """
     from neint.files.lines import write_lines
@@ -74,11 +74,11 @@ def check(as_json: bool, reports: tuple[str, ...], **flags: Any) -> None:
 def _print(checked: Checked) -> None:
     """A terminal also gets each finding's two lines. A pipe gets one line a finding."""
     for finding in checked:
-        column = finding.target.start + 1 if finding.target else 1
+        column = finding.target.start + 1 if finding.target and not finding.unit else 1
         place = click.style(f"{checked.file}:{finding.line}:{column}:", bold=True)
-        click.echo(f"{place} {click.style(finding.kind, fg='red')} {_printable(finding.message)}")
+        click.echo(f"{place} {click.style(finding.kind, fg='red')} {printable(finding.message)}")
         if sys.stdout.isatty():
-            source, target = checked.texts[finding.line]
+            source, target = checked.texts[finding]
             click.echo(f"    {_marked(source, finding.source, 'blue')}")
             click.echo(f"    {_marked(target, finding.target, 'red')}")
 
@@ -88,11 +88,11 @@ def _marked(line: str, name: Place | None, colour: str) -> str:
     first, last = max(0, start - _CONTEXT), end + (_CONTEXT if name else 3 * _CONTEXT)
     before = "…" * (first > 0) + line[first:start]
     after = line[end:last] + "…" * (last < len(line))
-    marked = click.style(_printable(line[start:end]), fg=colour, underline=True)
-    return _printable(before) + marked + _printable(after)
+    marked = click.style(printable(line[start:end]), fg=colour, underline=True)
+    return printable(before) + marked + printable(after)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A user's text may hold a terminal's control codes."""
     return "".join(
         " " if ord(char) < ord(" ") or "\x7f" <= char <= "\x9f" else char for char in text

@@ -49,7 +49,7 @@ def train(types: str, **flags: Any) -> None:
 def translate(model: str, input: str, output: str, **flags: Any) -> None:
     """Translate one name a line. A tab and its type may follow it."""
     from neint.files.cells import row_of
-    from neint.files.documents import load_plain
+    from neint.files.kinds import load_plain
     from neint.files.lines import write_lines
     from neint.runtime.processes import ended_by_ctrl_c
     from neint.runtime.progress import bar

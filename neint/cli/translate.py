@@ -30,7 +30,7 @@ from neint.cli import options
 def translate(
     translator: str, input: str, output: str, beam: int | None, explain: str | None, **flags: Any
 ) -> None:
-    """Translate raw text line by line, and get its names right.
+    """Translate lines, subtitles, XLIFF or HTML, and get their names right.
 
     \b
     TRANSLATOR is one of:
@@ -43,21 +43,29 @@ def translate(
     Lines from a pipe are answered as they come.
     """
     from ne_translator.engine import Progress, no_progress
+    from neint.files.documents import is_document, read_document
     from neint.files.incoming import read_source
     from neint.files.lines import as_json_line, line_writer
     from neint.ner import keep_torch_out_of_spacy
     from neint.runtime.garbage import without_collector
     from neint.runtime.processes import ended_by_ctrl_c
-    from neint.runtime.progress import bar, say
+    from neint.runtime.progress import bar
     from neint.translation.opening import foresee
 
     pair, has_tagger = foresee(translator, flags["pair"])
-    source = read_source(input, pair, flags["encoding"]) if pair else None
+    is_text = not is_document(input)
+    if not (pair or is_text):
+        pair = read_document(input, None, flags["encoding"]).pair
+        flags["pair"] = pair and pair.tag
+    source = read_source(input, pair, flags["encoding"]) if pair and is_text else None
     with without_collector():
         if has_tagger:
             keep_torch_out_of_spacy(flags["ner"])
         opened = neint.Translator(translator, **flags)
         gc.freeze()  # nor need later collections look at what was loaded
+    if not is_text:
+        _translate_document(opened, input, output, explain, beam=beam, encoding=flags["encoding"])
+        return
     source = source or read_source(input, opened.pair, flags["encoding"])
 
     apart = 0
@@ -74,6 +82,31 @@ def translate(
             if write_traces:
                 write_traces(map(as_json_line, map(_trace, lines, translations)))
             apart += sum(translation.apart for translation in translations)
+    _tell_of(apart)
+
+
+def _translate_document(
+    translator: Any, input: str, output: str, explain: str | None, **options: Any
+) -> None:
+    from neint.files.lines import as_json_line, write_bytes, write_lines
+    from neint.runtime.processes import ended_by_ctrl_c
+    from neint.runtime.progress import bar, say
+
+    with bar("translate") as progress, ended_by_ctrl_c():
+        content, sources, translations, left = translator.translate_document(
+            input, progress=progress, **options
+        )
+    write_bytes(output, content)
+    if explain:
+        write_lines(explain, map(as_json_line, map(_trace, sources, translations)))
+    if left:
+        say(f"Units that had a translation already, which they keep: {left:,}.")
+    _tell_of(sum(translation.apart for translation in translations))
+
+
+def _tell_of(apart: int) -> None:
+    from neint.runtime.progress import say
+
     if apart:
         say(f"Names kept by translating the words around them apart: {apart:,}. See --explain.")
 

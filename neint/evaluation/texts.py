@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from neint.files.annotations import json_line, read_annotations, transfer, unspaced
 from neint.files.checks import check_direction, check_lengths, check_sentences, survey
-from neint.files.documents import check_plain
+from neint.files.documents import holds_translation, is_document, read_document
 from neint.files.entity_mt import has_key, parse_test_set
+from neint.files.kinds import check_plain
 from neint.files.limits import TEST_SET
-from neint.files.lines import StrPath, load_lines
+from neint.files.lines import StrPath, load_lines, name_of
 from neint.languages import Language, Pair
 from neint.runtime.errors import UserError
 from neint.text.sentence import Sentence
@@ -39,10 +40,16 @@ def read_texts(
     encoding: str,
 ) -> Texts:
     paths = [*outputs, *references, *([source] if source else [])]
-    files = {path: load_lines(path, encoding, TEST_SET) for path in dict.fromkeys(paths)}
-    surveys = {path: survey(path, lines) for path, lines in files.items()}
-    for one in surveys.values():
-        check_plain(one.name, one.opening)
+    files = {path: _load(path, encoding) for path in dict.fromkeys(paths)}
+    if source and is_document(source) and holds_translation(source):
+        units = read_document(source, None, encoding).units
+        # Under a name of its own, since the same file may be the reference.
+        paths[-1] = source = f"{source} (source)"
+        files[source] = [unit.source.text for unit in units]
+    surveys = {
+        path: survey(path, lines)._replace(is_extracted=is_document(path))
+        for path, lines in files.items()
+    }
     digests = {one.name: one.digest for one in surveys.values()}
     if references and has_key(files[references[0]], "targets"):
         if len(references) > 1 or source or entities:
@@ -75,6 +82,16 @@ def read_texts(
         digests=digests,
         gold=gold,
     )
+
+
+def _load(path: StrPath, encoding: str) -> list[str]:
+    """Its lines, or the plain text of each of a document's translations."""
+    if is_document(path):
+        units = read_document(path, None, encoding).units
+        TEST_SET.check(path, lines=len(units))
+        return [unit.target.text for unit in units]
+    check_plain(name_of(path), lines := load_lines(path, encoding, TEST_SET))
+    return lines
 
 
 def _entity_test_set(

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from neint.files.cells import unquoted
-from neint.files.documents import format_suffix
 from neint.files.headers import ROWS_ABOVE_HEADER, Columns, find_header
+from neint.files.kinds import format_suffix
 from neint.files.limits import CORPUS, Limit
-from neint.files.lines import read_lines
+from neint.files.lines import StrPath, read_lines
 from neint.files.public import PREFIX, fetch_corpus
 from neint.files.tmx import pair_of_tmx, read_tmx
 from neint.languages import Pair, find_language
@@ -36,10 +36,9 @@ class Side(NamedTuple):
         if self.pair is None:
             return read_lines(self.path, self.encoding, self.limit)
         if format_suffix(self.path) == ".tmx":
-            rows = read_tmx(self.path, self.pair, self.limit)
-        else:
-            rows = _tsv(self.path, self.pair, read_lines(self.path, self.encoding, self.limit))
-        return (row[self.column] for row in rows)
+            return (unit[self.column] for unit in read_tmx(self.path, self.pair, self.limit))
+        rows = read_tsv(self.path, self.pair, read_lines(self.path, self.encoding, self.limit))
+        return (row.target if self.column else row.source for row in rows)
 
 
 def holds_both_sides(path: Path) -> bool:
@@ -68,7 +67,15 @@ def sides(files: Sequence[Path], pair: Pair, encoding: str, limit: Limit = CORPU
     return [Side(files[0].absolute(), encoding, limit, pair, index) for index in range(2)]
 
 
-def _tsv(path: Path, pair: Pair, lines: Iterator[str]) -> Iterator[tuple[str, str]]:
+class Row(NamedTuple):
+    source: str
+    target: str
+    line: int
+    column: int
+    """The target's."""
+
+
+def read_tsv(path: StrPath, pair: Pair, lines: Iterator[str]) -> Iterator[Row]:
     rows = ((number, line.split("\t")) for number, line in enumerate(lines, 1) if line.strip())
     if not (first := list(islice(rows, ROWS_ABOVE_HEADER))):
         return
@@ -87,4 +94,4 @@ def _tsv(path: Path, pair: Pair, lines: Iterator[str]) -> Iterator[tuple[str, st
             )
         if cells != heading:
             texts = [unquoted(cell) if is_all_quoted or '""' in cell else cell for cell in cells]
-            yield texts[source], texts[target]
+            yield Row(texts[source], texts[target], number, target)

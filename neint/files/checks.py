@@ -5,7 +5,7 @@ from hashlib import sha256
 from itertools import islice
 from typing import NamedTuple
 
-from neint.files.documents import LINES_TO_TELL, check_plain
+from neint.files.kinds import LINES_TO_TELL, check_plain
 from neint.languages import Language, Pair, find_language
 from neint.runtime.errors import UserError
 from neint.runtime.progress import warn
@@ -29,6 +29,8 @@ class Survey(NamedTuple):
     """Lines from all over the file."""
     opening: list[str]
     """Its first few lines."""
+    is_extracted: bool = False
+    """The lines are the plain text of a document."""
 
 
 class Surveyor:
@@ -74,11 +76,11 @@ def check_language(text: Survey, language: Language) -> None:
         )
 
 
-def check_lengths(first: Survey, second: Survey) -> None:
+def check_lengths(first: Survey, second: Survey, parts: str = "lines") -> None:
     if first.lines != second.lines:
         raise UserError(
-            f"{first.name} has {first.lines:,} lines but {second.name} has {second.lines:,}. "
-            "Parallel files need a line each for every sentence."
+            f"{first.name} has {first.lines:,} {parts} but {second.name} has {second.lines:,}. "
+            f"Parallel files need their {parts} to correspond one to one."
         )
 
 
@@ -95,7 +97,8 @@ def check_parallel(source: Survey, target: Survey, pair: Pair) -> None:
 
 def check_sentences(text: Survey, language: Language) -> None:
     """For text that scores rest on."""
-    check_plain(text.name, text.opening)
+    if not text.is_extracted:
+        check_plain(text.name, text.opening)
     check_language(text, language)
     if text.lines >= ENOUGH_TO_JUDGE and not any(map(str.isalpha, "".join(text.sample))):
         raise UserError(

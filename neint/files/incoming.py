@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from neint.files.checks import ENOUGH_TO_JUDGE, Survey, check_language, doubt_language, survey
-from neint.files.documents import check_plain
+from neint.files.kinds import check_plain
 from neint.files.lines import STANDARD_STREAM, StrPath, name_of, read_batches, read_lines
 from neint.languages import Pair
 

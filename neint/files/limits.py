@@ -29,6 +29,7 @@ CORPUS = Limit("a corpus", 100_000, 1_000_000_000)
 TEXT = Limit("text that is read whole", 4_000, 30_000_000)
 NAME_LIST = Limit("a name list", 1_000, 10_000_000)
 TEST_SET = Limit("a test set", 200, 200_000)
+DOCUMENT = Limit("subtitles, HTML, XLIFF or a TMX that is read whole", 200, 1_000_000)
 CONFIG = Limit("a config", 1, 10_000)
 
 

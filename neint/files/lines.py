@@ -3,20 +3,21 @@
 import codecs
 import io
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import webencodings
 from xopen import xopen
 
 from neint.files.limits import CORPUS, MAX_LINE, TEXT, Limit, check_expansion, line_too_long
-from neint.files.outputs import write_now, writing
+from neint.files.outputs import Write, write_now, writing
 from neint.runtime.errors import UserError
 
 StrPath = str | PathLike[str]
@@ -51,11 +52,7 @@ def read_batches(
             if lines:
                 yield list(map(_clean, lines)) if "\r" in text or "\ufeff" in text else lines
     except UnicodeDecodeError as error:
-        line = count + 1 + error.object[: error.start].count(b"\n")
-        raise UserError(
-            f"{name}, line {line}: this is not {error.encoding} text. Unless the file is binary, "
-            "name its encoding with --encoding, such as gbk or cp1252."
-        ) from error
+        raise _wrong_encoding(name, error, count) from error
     except UnicodeError as error:
         raise UserError(f"Cannot read {name} with --encoding {encoding}: {error}.") from error
     if not end and unfinished.endswith("\r"):  # a Mac's file of one or two lines
@@ -75,6 +72,39 @@ def _decode(chunks: Iterator[bytes], encoding: str) -> Iterator[str]:
 def load_lines(path: StrPath, encoding: str = "utf-8", limit: Limit = TEXT) -> list[str]:
     """All the lines of a user's file, which must be small enough to hold."""
     return list(read_lines(path, encoding, limit))
+
+
+class WholeText(NamedTuple):
+    name: str
+    text: str
+    encoding: str
+    byte_order_mark: str
+
+
+def read_whole(
+    path: StrPath, encoding: str, limit: Limit, declaration: re.Pattern[bytes] | None = None
+) -> WholeText:
+    """A file as it is, to be written again. `declaration` finds the encoding that it names."""
+    name, content = name_of(path), b"".join(read_bytes(path, limit))
+    declared = declaration and declaration.search(content)
+    is_usable = declared and not declared[1].lower().startswith(b"utf-16")  # that has a mark
+    named = webencodings.lookup(declared[1].decode()) if declared and is_usable else None
+    try:
+        text, used = webencodings.decode(content, named or _codec(encoding), "strict")
+    except UnicodeDecodeError as error:
+        raise _wrong_encoding(name, error, 0) from error
+    if "\0" in text:
+        raise _not_text(name, text.split("\n"), 0)
+    has_mark = content.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return WholeText(name, text, used.codec_info.name, "\ufeff" * has_mark)
+
+
+def _wrong_encoding(name: str, error: UnicodeDecodeError, lines_before: int) -> UserError:
+    line = lines_before + 1 + error.object[: error.start].count(b"\n")
+    return UserError(
+        f"{name}, line {line}: this is not {error.encoding} text. Unless the file is binary, "
+        "name its encoding with --encoding, such as gbk or cp1252."
+    )
 
 
 def store_lines(path: Path, lines: Iterable[str]) -> None:
@@ -184,10 +214,19 @@ def line_writer(path: StrPath) -> Iterator[Callable[[Iterable[str]], None]]:
 
     The file is replaced when the block ends, whole or not at all.
     """
-    is_stdout = path == STANDARD_STREAM
-    printing = partial(write_now, sys.stdout.buffer, "standard output") if is_stdout else None
-    with nullcontext(printing) if printing else writing(Path(path)) as write:
+    with _byte_writer(path) as write:
         yield lambda lines: write(f"{line}\n".encode() for line in lines)
+
+
+def _byte_writer(path: StrPath) -> AbstractContextManager[Write]:
+    if path == STANDARD_STREAM:
+        return nullcontext(partial(write_now, sys.stdout.buffer, "standard output"))
+    return writing(Path(path))
+
+
+def write_bytes(path: StrPath, content: bytes) -> None:
+    with _byte_writer(path) as write:
+        write([content])
 
 
 def write_lines(path: StrPath, lines: Iterable[str]) -> None:

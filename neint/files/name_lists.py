@@ -12,7 +12,7 @@ from neint.files.cedict import is_cedict, read_cedict
 from neint.files.cells import guarded, quoted, unguarded, unquoted
 from neint.files.checks import check_direction, survey
 from neint.files.delimited import read_delimited
-from neint.files.documents import check_plain, format_suffix
+from neint.files.kinds import check_plain, format_suffix
 from neint.files.limits import NAME_LIST
 from neint.files.lines import StrPath, load_lines, stored_lines, write_lines
 from neint.files.name_tables import names_from_columns, names_of_table

@@ -57,6 +57,10 @@ def entries(path: StrPath, tags: Collection[str], limit: Limit) -> Iterator[Elem
         raise UserError(f"Cannot read {path} as {kind}: {error}.") from error
 
 
+def without_controls(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
 def _without_controls(chunks: Iterator[bytes]) -> Iterator[str | bytes]:
     """Any encoding but UTF-16 has them as ASCII does, and is left for the parser to decode."""
     first = next(chunks, b"")
@@ -64,7 +68,7 @@ def _without_controls(chunks: Iterator[bytes]) -> Iterator[str | bytes]:
     held = ""
     texts = codecs.iterdecode(chain([first], chunks), "utf-16" if is_wide else "latin-1")
     for text in chain(texts, [""]):
-        whole = _CONTROL.sub(" ", held + text)
+        whole = without_controls(held + text)
         cut = max(0, len(whole) - _LONGEST_REFERENCE) if text else len(whole)
         ready, held = whole[:cut], whole[cut:]
         yield ready if is_wide else ready.encode("latin-1")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, cached_property
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import regex
 from anyascii import anyascii
@@ -40,6 +40,30 @@ _LONGEST_ENDING = 4
 _POSSESSIVE = regex.compile(r"(?<=\w)\s?(?:['’]s|(?<=[sßxz])['’])$")
 
 
+class Slot(NamedTuple):
+    """A name with the rest of its line."""
+
+    before: str
+    name: str
+    after: str
+
+
+class Articles(NamedTuple):
+    """The forms of one article, or of a preposition with it, by what follows."""
+
+    forms: Mapping[str, str]
+    """By `Masc`, `Fem`, `Neut`, `Plur` or `Vowel`. That of `Article` suits a name with its own."""
+    case: str = ""
+
+    @classmethod
+    def table(cls, text: str) -> tuple["Articles", ...]:
+        """From a header and rows, with `|` between the cells."""
+        header, *rows = (map(str.strip, row.split("|")) for row in text.strip().splitlines())
+        columns = list(header)
+        cells = (dict(zip(columns, row, strict=True)) for row in rows)
+        return tuple(cls(forms, forms.pop("Case", "")) for forms in cells)
+
+
 class Likeness(IntEnum):
     """How sure it is that a word is a form of one of a name's words."""
 
@@ -68,6 +92,9 @@ class Language:
 
     articles: ClassVar[str] = ""
     """A pattern for those that a tagger takes in with a name, and that are no part of it."""
+    article_forms: ClassVar[tuple[Articles, ...]] = ()
+    particles: ClassVar[str] = ""
+    """A pattern for the small words that touch a name with no space, and are no part of it."""
     titles: ClassVar[str] = ""
     """A pattern for the words that address a person, which a dictionary does not list."""
     ranks: ClassVar[str] = ""
@@ -209,6 +236,18 @@ class Language:
         """The words that a word may be put together from."""
         return iter(())
 
+    def is_adjective(self, word: str) -> bool:
+        """Whether its ending shows it to be one."""
+        return False
+
+    def seams(self, word: str) -> list[int]:
+        """Where a compound is most likely put together."""
+        return []
+
+    def phrase_start(self, before: str) -> int:
+        """Where the words begin that stand between an article and the noun that comes next."""
+        return len(before)
+
     def without_article(self, name: str) -> str:
         return _leading(self.articles).sub("", name) if self.articles else name
 
@@ -307,6 +346,28 @@ class Language:
 
     def in_genitive(self, name: str) -> str:
         return name + self.genitive
+
+    def fit(self, name: str, slot: Slot, *, is_person: bool) -> Slot | None:
+        """The line with a name in another's place, in the form that the place needs.
+
+        None if it cannot stand there, as a verb cannot for a noun.
+        """
+        *first, last = name.split()
+        return slot._replace(name=" ".join([*first, self._form_like(last, slot.name.split()[-1])]))
+
+    def _form_like(self, base: str, model: str) -> str:
+        """The form of `base` that ends as `model` does, if the dictionary has one."""
+        lemma, may_inflect = self.lemma(base), self.names_inflect or base.islower()
+        if not (lemma and may_inflect) or self.lemma(model) in (None, self.lower(model)):
+            return base
+        sizes = range(_LONGEST_ENDING, 0, -1)
+        stems = [base[: len(base) - cut] for cut in range(_LONGEST_ENDING)]
+        forms = (stem + model[-size:] for size in sizes for stem in stems)
+        return next((form for form in forms if self.lemma(form) == lemma), base)
+
+    def after_article(self, words: Sequence[str], articles: Articles, column: str) -> Sequence[str]:
+        """A name's adjectives and their noun, as they are written after one of these forms."""
+        return words
 
     def join_name(self, parts: Sequence[str], *, is_person: bool) -> str:
         """One name of the words that were translated one by one."""

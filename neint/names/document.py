@@ -4,13 +4,13 @@ What a line gets depends only on the lines before it, and so not on how a text i
 """
 
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import starmap
 from typing import NamedTuple, TypeVar
 
 from aligner.lexicon import sound_alike
-from ne_translator.names import DOT, PART, lookup_key
-from neint.names.dictionary import Occurrence
+from ne_translator.names import DOT, PART, Name, lookup_key
+from neint.names.dictionary import Dictionary, Occurrence
 from neint.names.filling import Fill, Filling, Request
 from neint.names.knowledge import Knowledge
 from neint.names.matching import Matcher, Strictness
@@ -39,9 +39,16 @@ class Document:
         """Of the dictionary's people who have been named."""
         self._spellings: OrderedDict[str, _Spelling] = OrderedDict()
         self._surname_matcher = Matcher.of([], self._source)
+        self._codes: set[str] = set()
         self.renderings: OrderedDict[str, str] = OrderedDict()
         """How a translator that is not trained here is to spell the words of other names."""
         self.tagged_surnames: OrderedDict[str, str] = OrderedDict()
+
+    def keep(self, codes: Collection[str]) -> None:
+        """These words are required from now on, and are written as they are."""
+        self._codes |= set(codes)
+        own = Dictionary.of([Name(code, code) for code in sorted(codes)], self._source)
+        self._dictionary = own.before(self._dictionary)
 
     def mark(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Set which names are required: the dictionary's, and the surnames of its people."""
@@ -93,6 +100,8 @@ class Document:
         return fill_consistently
 
     def _follow(self, request: Request, filling: Filling) -> Filling:
+        if request.name in self._codes:
+            return Filling(request.name, "copy")
         name = lookup_key(request.name)
         earlier = self._spellings.get(self._surname_in(name) or name)
         if earlier and filling.origin != "dictionary" and earlier.text != filling.text:

@@ -1,10 +1,10 @@
 """A small multilingual encoder, which tells whether two texts in any languages mean the same."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,12 @@ _BATCH_TOKENS = 1024
 Vectors = NDArray[np.float32]
 
 
+class Pieces(NamedTuple):
+    places: list[tuple[int, int]]
+    """The start and the end of each in its text, with the space before it."""
+    vectors: Vectors
+
+
 class Encoder:
     def __init__(self, folder: Path) -> None:
         self._pieces = SentencePieceProcessor(str(folder / _PIECES))
@@ -34,26 +40,39 @@ class Encoder:
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """A row for each text, of length 1."""
+        means = self._run(texts, lambda states: _unit(states.mean(axis=0)))
+        return np.array(means, np.float32)
+
+    def encode_pieces(self, texts: Sequence[str]) -> list[Pieces]:
+        """What each piece of each text means where it stands."""
+        cuts = (self._pieces.encode(text, out_type="offset_mapping") for text in texts)
+        vectors = self._run(texts, lambda states: _unit(states[1:-1] - states.mean(axis=0)))
+        return [
+            Pieces(cut["offsets"][: len(own)], own) for cut, own in zip(cuts, vectors, strict=True)
+        ]
+
+    def _run(self, texts: Sequence[str], keep: Callable[[Vectors], Vectors]) -> list[Vectors]:
+        """`keep` makes what is wanted of the states of one text."""
         distinct = list(dict.fromkeys(texts))
         rows = [
             [_START, *(id + 1 if id else _UNKNOWN for id in ids[:_MOST_PIECES]), _END]
             for ids in self._pieces.encode(distinct)
         ]
-        batches = list(like_lengths(rows, _BATCH_TOKENS))
-        with ThreadPoolExecutor(self._threads) as pool:
-            found = pool.map(self._mean_states, ([rows[at] for at in batch] for batch in batches))
-            vectors = {
-                distinct[at]: vector
-                for batch, means in zip(batches, found, strict=True)
-                for at, vector in zip(batch, means, strict=True)
-            }
-        return np.array([vectors[text] for text in texts], np.float32)
 
-    def _mean_states(self, rows: list[list[int]]) -> list[Vectors]:
-        output = self._model.get().forward_batch(rows)
-        states = np.asarray(output.last_hidden_state)
-        means = (own[: len(row)].mean(axis=0) for own, row in zip(states, rows, strict=True))
-        return [mean / np.linalg.norm(mean) for mean in means]
+        def run(batch: list[int]) -> dict[str, Vectors]:
+            output = self._model.get().forward_batch([rows[at] for at in batch])
+            both = zip(batch, np.asarray(output.last_hidden_state), strict=True)
+            return {distinct[at]: keep(states[: len(rows[at])]) for at, states in both}
+
+        found: dict[str, Vectors] = {}
+        with ThreadPoolExecutor(self._threads) as pool:
+            for some in pool.map(run, like_lengths(rows, _BATCH_TOKENS)):
+                found |= some
+        return [found[text] for text in texts]
+
+
+def _unit(vectors: Vectors) -> Vectors:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
 
 
 @cache

@@ -7,7 +7,7 @@ import numpy as np
 
 from neint.names.encoder import load_encoder
 from neint.names.gazetteer import cities
-from neint.names.locating import are_other_countries
+from neint.names.locating import Stretch, are_other_countries
 from neint.names.readings import Reading
 from neint.text.sentence import Sentence, Span
 from neint.text.splitting import sentences
@@ -81,12 +81,17 @@ def presences(questions: Sequence[Question]) -> list[Presence]:
 def _with_and_without(question: Question) -> tuple[str, str, str]:
     """The name's sentence, the same without it, and what stands for it in the other line."""
     name, own, other = question
-    start, end = _around(own.text, name.start, name.end, name)
+    (start, end), (first, last) = surroundings(name, own.text, other.text)
     without = own.text[start : name.start] + own.text[name.end : end]
-    scale = len(other.text) / len(own.text)
-    margin = _MARGIN * min(len(other.text), _LONGEST_WHOLE)
-    first, last = _around(other.text, start * scale + margin, end * scale - margin)
     return own.text[start:end], without, other.text[first:last]
+
+
+def surroundings(name: Span, own: str, other: str) -> tuple[Stretch, Stretch]:
+    """A name's sentence, and the stretch of the other line that stands for that."""
+    start, end = _around(own, name.start, name.end, name)
+    scale = len(other) / len(own)
+    margin = _MARGIN * min(len(other), _LONGEST_WHOLE)
+    return (start, end), _around(other, start * scale + margin, end * scale - margin)
 
 
 def _around(text: str, start: float, end: float, name: Span | None = None) -> tuple[int, int]:

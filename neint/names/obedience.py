@@ -77,7 +77,10 @@ def _is_within(inner: Match, matches: Iterable[Match]) -> bool:
     )
 
 
-def _strictness(name: Name) -> Strictness:
+def is_term(entry: Name) -> bool:
     """An entry that is in lower case, on either side, is a term and not a name."""
-    is_term = name.source.islower() or name.target.islower()
-    return Strictness.TERM if is_term else Strictness.FORMS
+    return entry.source.islower() or entry.target.islower()
+
+
+def _strictness(name: Name) -> Strictness:
+    return Strictness.TERM if is_term(name) else Strictness.FORMS

@@ -10,7 +10,7 @@ from ne_translator.engine import Progress, no_progress
 from neint.checking.checker import Checker
 from neint.checking.findings import KINDS, Finding
 from neint.checking.texts import read_both_sides
-from neint.files.documents import format_suffix
+from neint.files.kinds import format_suffix
 from neint.files.lines import StrPath, as_json_line, write_lines
 from neint.files.name_lists import write_names
 from neint.files.overwriting import check_outputs
@@ -22,7 +22,7 @@ from neint.runtime.errors import UserError
 from neint.runtime.hardware import DeviceChoice
 
 _TABLES, _JSON = (".csv", ".tsv", ".xlsx"), (".json", ".jsonl")
-_COLUMNS = ("line", "kind", "source", "target", "expected", "source line", "translation")
+_COLUMNS = ("line", "kind", "source", "target", "expected", "source line", "translation", "unit")
 _LINES_AT_ONCE = 500
 
 
@@ -35,8 +35,8 @@ class Checked:
     pair: Pair
     lines: int
     findings: Sequence[Finding]
-    texts: Mapping[int, tuple[str, str]]
-    """The source and the translation of each line that has a finding."""
+    texts: Mapping[Finding, tuple[str, str]]
+    """The source and the translation that each finding is in."""
     inputs: Sequence[Path] = ()
 
     def __iter__(self) -> Iterator[Finding]:
@@ -76,7 +76,7 @@ class Checked:
     def _row(self, finding: Finding) -> list[object]:
         names = [place.text if place else "" for place in (finding.source, finding.target)]
         expected = " | ".join(finding.expected)
-        return [finding.line, finding.kind, *names, expected, *self.texts[finding.line]]
+        return [finding.line, finding.kind, *names, expected, *self.texts[finding], finding.unit]
 
 
 def check_findings_suffix(path: StrPath) -> str:
@@ -100,10 +100,12 @@ def check(
 ) -> Checked:
     """Find the names that a translation lacks, changes, adds, leaves or spells in two ways.
 
-    Without `translation`, `source` is a TMX or a TSV with both sides. A `dictionary` has to be
+    Without `translation`, `source` is XLIFF, TMX or TSV. A `dictionary` has to be
     obeyed, and a list of `names` only says what is right.
     """
-    file, languages, sources, targets = read_both_sides(source, translation, pair, encoding)
+    document, languages, sources, targets, places = read_both_sides(
+        source, translation, pair, encoding
+    )
     obeyed = Dictionary.read(dictionary, languages, encoding)
     checker = Checker(languages, obeyed, Dictionary.read(names, languages, encoding, is_list=True))
     taggers = choose_taggers(ner, languages)
@@ -115,7 +117,10 @@ def check(
         for done in range(0, len(sources), _LINES_AT_ONCE):
             progress(done, len(sources))
             checker.add(*(list(islice(side, _LINES_AT_ONCE)) for side in tagged))
-    findings = checker.findings()
-    shown = {one.line: (sources[one.line - 1], targets[one.line - 1]) for one in findings}
+    shown = {}
+    for finding in checker.findings():
+        line, unit = places[at := finding.line - 1]
+        placed = finding._replace(line=line, unit=unit, expected=tuple(finding.expected))
+        shown[placed] = sources[at], targets[at]
     inputs = [Path(path).absolute() for path in (source, translation, dictionary, names) if path]
-    return Checked(file, languages, len(sources), findings, shown, inputs)
+    return Checked(document.file.name, languages, len(sources), list(shown), shown, inputs)

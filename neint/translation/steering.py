@@ -13,6 +13,7 @@ from neint.backends.asking import Asker, NotAsked
 from neint.backends.base import Backend
 from neint.backends.carriers import MOST_NAMES
 from neint.backends.courier import Attempt, Courier, Delivered
+from neint.backends.mending import mend
 from neint.backends.replies import Replies
 from neint.backends.trials import Trial
 from neint.methods.base import APART, Method, NameTrace, Translation
@@ -127,6 +128,10 @@ class SteeredSystem:
         asked = [at for at, part in enumerate(parts) if _needs_translator(part)]
         delivered = courier.deliver([parts[at] for at in asked], progress)
         outcomes = dict(zip(asked, delivered, strict=True))
+        if self._carriage.watches:
+            lacking = [at for at in asked if outcomes[at].best and outcomes[at].lost]
+            mended = mend([(parts[at], outcomes[at]) for at in lacking], self.backend.pair.target)
+            outcomes |= dict(zip(lacking, mended, strict=True))
         cuts = {at: cut for at in asked if (cut := self._cut(parts[at], outcomes[at]))}
         again = iter(self._parts(list(chain(*cuts.values())), courier) if cuts else ())
         pieces = []

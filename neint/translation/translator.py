@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ne_translator.engine import Progress, no_progress
 from neint.backends.function import LinesToLines
+from neint.files.checks import check_language, survey
 from neint.files.lines import StrPath
 from neint.methods.base import Translation
 from neint.names.document import Document
@@ -16,10 +17,14 @@ from neint.ner import device_for
 from neint.runtime.errors import RunError, Unfinished, UserError
 from neint.runtime.garbage import without_collector
 from neint.runtime.hardware import DeviceChoice
+from neint.runtime.progress import warn
 from neint.runtime.ranges import MAX_BEAM, check_range
 from neint.text.sentence import Sentence
 from neint.translation.opening import Named, Wishes, open_translator
 from neint.translation.steering import warn_of_untranslated
+
+if TYPE_CHECKING:
+    from neint.translation.documents import TranslatedDocument
 
 
 class Translator:
@@ -98,6 +103,31 @@ class Translator:
             error.finished = translations
             raise
         return translations
+
+    def translate_document(
+        self,
+        path: StrPath,
+        *,
+        encoding: str = "utf-8",
+        beam: int | None = None,
+        progress: Progress = no_progress,
+    ) -> TranslatedDocument:
+        """Subtitles, XLIFF or HTML, by the suffix. The result's `content` is the new file."""
+        from neint.files.documents import FORMATS, is_document, read_document
+        from neint.translation.documents import translate_document
+
+        if not is_document(path):
+            raise UserError(f"The name of a document ends in {', '.join(FORMATS)}: {path}")
+        file = read_document(path, self.pair, encoding)
+        check_language(survey(path, (unit.source.text for unit in file.units)), self.pair.source)
+        if file.other_language:
+            warn(f"The {file.other_language.full_name} translations of {path} are replaced.")
+
+        def translate(lines: list[str], codes: Collection[str]) -> list[Translation]:
+            (document := self.new_document()).keep(codes)
+            return self.explain(lines, beam=beam, document=document, progress=progress)
+
+        return translate_document(file, self.pair, translate)
 
     def stream(
         self,

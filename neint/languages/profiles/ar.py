@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import regex
 
-from neint.languages.language import Language, Likeness, Stretch
+from neint.languages.language import Language, Likeness, Slot, Stretch
 
 _VOWELS = regex.compile(r"[\p{Mn}\N{ARABIC TATWEEL}]")
 _VARIANTS = str.maketrans("أإآٱیک", "اااايك")
@@ -18,10 +18,15 @@ _PLACES = {
 
 
 class Arabic(Language):
+    particles = "[وف]?[بلك]|[وف]"
+    other_place_names = _PLACES
+
     def fold(self, word: str) -> str:
         return _VOWELS.sub("", word).translate(_VARIANTS)
 
-    other_place_names = _PLACES
+    def fit(self, name: str, slot: Slot, *, is_person: bool) -> Slot:
+        is_after_for = slot.before.endswith("ل") and name.startswith("ال")
+        return slot._replace(name=name[1:] if is_after_for else name)
 
     def rests(self, word: str) -> Iterator[Stretch]:
         """The words for "and", "so", "in", "for" and "like" are written onto the next word."""

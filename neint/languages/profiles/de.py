@@ -4,13 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from neint.languages import morphology
-from neint.languages.language import Language, Likeness, Stretch
+from neint.languages.language import Articles, Language, Likeness, Slot, Stretch
 
 _ADJECTIVE_ENDING = re.compile(r"e[mnrs]?$")
-_SHORTEST_PART = 3
+_SHORTEST_PART, _SHORTEST_NOUN = 3, 4
 _LONGEST_COMPOUND = 60
 _LINK = "s"
 """It joins the parts of a compound, as in Zuordnungsdatei."""
+_SHORT_NOUNS = {"Amt", "Art", "Bau", "Hof", "Ort", "Rat", "See", "Tag", "Tor", "Typ", "Weg", "Zug"}
+"""Others as short end many a word by chance."""
+_TAKE_THE_LINK = ("ung", "heit", "keit", "schaft", "ion", "tät", "trag")
 _AFTER_ARTICLE = re.compile(r"\b([Dd]er|[Dd]ie|[Dd]as|[Dd]en) (?:\w+en? )?([A-ZÄÖÜ][\w-]+)")
 _PLACES = {
     "US": "USA|US|Amerika",
@@ -28,9 +31,27 @@ _PLACES = {
     "EU": "EU",
     "UN": "UN|UNO",
 }
+_ARTICLES = """
+    Case | Article | Masc   | Fem     | Neut    | Plur
+    Nom  |         | der    | die     | das     | die
+    Acc  |         | den    | die     | das     | die
+    Dat  |         | dem    | der     | dem     | den
+    Gen  | von     | des    | der     | des     | der
+    Dat  | in      | im     | in der  | im      | in den
+    Dat  | an      | am     | an der  | am      | an den
+    Dat  | von     | vom    | von der | vom     | von den
+    Dat  | zu      | zum    | zur     | zum     | zu den
+    Dat  | bei     | beim   | bei der | beim    | bei den
+    Acc  | in      | in den | in die  | ins     | in die
+    Nom  |         | ein    | eine    | ein     |
+    Acc  |         | einen  | eine    | ein     |
+    Dat  |         | einem  | einer   | einem   |
+    Gen  | von     | eines  | einer   | eines   | von
+"""
 
 
 class German(Language):
+    article_forms = Articles.table(_ARTICLES)
     articles = "de[rmns]|die|das|Der|Die|Das"  # Den Haag and Des Moines keep theirs
     titles = r"Herrn?|Frau|Dr\.?|Prof\.?"
     capitalises_nouns = True
@@ -43,6 +64,79 @@ class German(Language):
 
     def in_genitive(self, name: str) -> str:
         return f"{name}’" if name.endswith(("s", "ß", "x", "z")) else f"{name}s"
+
+    def fit(self, name: str, slot: Slot, *, is_person: bool) -> Slot | None:
+        """Only a term of one word takes its ending from the old one. Others follow the article."""
+        if slot.before[-1:].isalpha() or slot.after[:1].isalpha():
+            return self._in_compound(name, slot)
+        if name.islower() and slot.name.istitle() and slot.before.strip()[-1:].isalpha():
+            return None  # a verb or an adjective for a noun
+        if name.istitle() and slot.name.islower() and self.is_common_word(slot.name):
+            return None
+        if " " in name or is_person or not self.knows(name):
+            return slot._replace(name=name)
+        old = slot.name.split()[-1]
+        if name.islower() and old.startswith("ge") and self.lemma(old) != old:
+            participles = (f"{prefix}{name.removesuffix('en')}t" for prefix in ("ge", ""))
+            known = (one for one in participles if self.lemma(one) == name)
+            return slot._replace(name=next(known, name))
+        is_genitive = slot.before.lower().endswith(("des ", "eines "))
+        return slot._replace(name=name if is_genitive else self._form_like(name, old))
+
+    def _in_compound(self, name: str, slot: Slot) -> Slot | None:
+        if name.islower() or " " in name:
+            return None
+        if slot.after[:1].isalpha():
+            name += _LINK * name.endswith(_TAKE_THE_LINK) + "n" * name.endswith("e")
+        else:
+            name = self._form_like(name, slot.name.capitalize())
+        is_inside = slot.before[-1:].isalpha()
+        if is_inside and not name.istitle():  # as KPI is
+            return slot._replace(name=f"-{name}")
+        return slot._replace(name=name.lower() if is_inside else name)
+
+    def seams(self, word: str) -> list[int]:
+        parts = set(self.compound_parts(word)) if word.istitle() else set()
+        for cut in range(_SHORTEST_NOUN, len(word)):
+            noun = word[cut:].capitalize()
+            is_in_a_link = word[cut] == _LINK and word[:cut].endswith(_TAKE_THE_LINK)
+            if (0, cut) in parts and not is_in_a_link and self._may_end(word, noun):
+                return [cut, *(cut + at for at in self.seams(noun))]
+        return []
+
+    def _may_end(self, compound: str, noun: str) -> bool:
+        """Meldungen does not end in Gen, as its base form shows."""
+        lemma = morphology.lemmas(self.code).get(noun, "")
+        is_long_enough = len(lemma) >= _SHORTEST_NOUN or lemma in _SHORT_NOUNS
+        whole = self.lemma(compound)
+        is_its_end = whole is None or whole.endswith(self.fold(lemma.lower()))
+        return lemma.istitle() and is_long_enough and is_its_end
+
+    def phrase_start(self, before: str) -> int:
+        start = len(before) - len(before.rpartition(" ")[2])
+        for word in reversed(before[:start].split(" ")[:-1]):
+            is_an_article = any(word in row.forms.values() for row in self.article_forms)
+            if is_an_article or not (word.islower() and self.is_adjective(word)):
+                break
+            start -= len(word) + 1
+        return start
+
+    def after_article(self, words: Sequence[str], articles: Articles, column: str) -> Sequence[str]:
+        (*adjectives, noun), case = words, articles.case
+        ends_in_e = column != "Plur" and (case == "Nom" or (case == "Acc" and column != "Masc"))
+        ending = "e" if ends_in_e else "en"
+        if articles.forms[column] == "ein":  # it shows no gender, so the adjective does
+            ending = "er" if column == "Masc" else "es"
+        declined = [
+            _ADJECTIVE_ENDING.sub(ending, word) if self.is_adjective(word) else word
+            for word in adjectives
+        ]
+        if case == "Gen" and column in ("Masc", "Neut"):
+            head = noun.rpartition("-")[2]
+            head = head[max(self.seams(head), default=0) :].capitalize()
+            endings = (one for one in ("s", "es") if self.lemma(head + one) == self.lemma(head))
+            noun += next(endings, "")
+        return [*declined, noun]
 
     def lemma(self, word: str) -> str | None:
         return super().lemma(word) or super().lemma(word.replace("ss", "ß"))
@@ -83,7 +177,7 @@ class German(Language):
         for name, type in names:
             words = name.split()
             # The noun comes after any adjectives. Of a person, only the last word inflects.
-            nouns = (at for at, word in enumerate(words) if not self._is_adjective(word))
+            nouns = (at for at, word in enumerate(words) if not self.is_adjective(word))
             head = len(words) - 1 if type == "PER" else next(nouns, len(words) - 1)
             noun = self._nominative(words[head], times, is_person=type == "PER")
             adjectives = words[:head]
@@ -94,7 +188,7 @@ class German(Language):
                 continue
             yield " ".join([*adjectives, noun, *words[head + 1 :]])
 
-    def _is_adjective(self, word: str) -> bool:
+    def is_adjective(self, word: str) -> bool:
         """Not Berliner, which does not inflect."""
         stem = _ADJECTIVE_ENDING.sub("", word.lower())
         return stem != word.lower() and self.is_common_word(f"{stem}em")

@@ -1,4 +1,4 @@
-from neint.languages.language import Language
+from neint.languages.language import Articles, Language
 
 _PLACES = {
     "US": "EE. UU.|EEUU|EUA",
@@ -12,9 +12,16 @@ _PLACES = {
     "EU": "UE",
     "UN": "ONU",
 }
+_ARTICLES = """
+    Article | Masc | Fem
+            | el   | la
+    de      | del  | de la
+    a       | al   | a la
+"""
 
 
 class Spanish(Language):
+    article_forms = Articles.table(_ARTICLES)
     articles = "el|l[ao]s?"
     names_inflect = False
     other_place_names = _PLACES

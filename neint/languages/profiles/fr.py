@@ -1,4 +1,4 @@
-from neint.languages.language import Language
+from neint.languages.language import Articles, Language
 
 _PLACES = {
     "US": "USA|Etats-Unis|Amérique",
@@ -11,9 +11,16 @@ _PLACES = {
     "EU": "UE",
     "UN": "ONU",
 }
+_ARTICLES = """
+    Article | Masc | Fem   | Vowel | Plur
+            | le   | la    | l'    | les
+    de      | du   | de la | de l' | des
+    à       | au   | à la  | à l'  | aux
+"""
 
 
 class French(Language):
+    article_forms = Articles.table(_ARTICLES)
     articles = "l[ea]s?|l['’]"
     names_inflect = False
     other_place_names = _PLACES

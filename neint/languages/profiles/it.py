@@ -1,4 +1,4 @@
-from neint.languages.language import Language
+from neint.languages.language import Articles, Language
 
 _PLACES = {
     "US": "USA|Usa|America",
@@ -11,9 +11,19 @@ _PLACES = {
     "EU": "UE|Ue",
     "UN": "ONU|Onu",
 }
+_ARTICLES = """
+    Article | Masc | Fem   | Vowel
+            | il   | la    | l'
+    di      | del  | della | dell'
+    a       | al   | alla  | all'
+    da      | dal  | dalla | dall'
+    in      | nel  | nella | nell'
+    su      | sul  | sulla | sull'
+"""
 
 
 class Italian(Language):
+    article_forms = Articles.table(_ARTICLES)
     articles = "il|l[aoe]|gli|i|l['’]"
     names_inflect = False
     other_place_names = _PLACES

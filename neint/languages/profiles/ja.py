@@ -40,6 +40,7 @@ _PLACES = {
 
 
 class Japanese(Unspaced):
+    particles = "[のはがをにへとでもや]|から|まで|について|における|として|という|とは|では|には"
     longest_by_chance = 2
     other_place_names = _PLACES
 

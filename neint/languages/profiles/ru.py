@@ -22,9 +22,17 @@ _PLACES = {
     "EU": "ЕС|Евросоюз",
     "UN": "ООН",
 }
+_PREPOSITIONS = {
+    "loct": "в во на о об при",
+    "gent": "без для до из из-за от у около после возле кроме против вокруг вместо среди с со",
+    "datv": "к ко по согласно благодаря",
+    "accs": "в во на за под про через",
+    "ablt": "с со за под над перед между",
+}
 
 
 class Russian(Declining):
+    prepositions = _PREPOSITIONS
     other_place_names = _PLACES
 
     def fold(self, word: str) -> str:

@@ -49,6 +49,7 @@ _PLACES = {
 
 
 class Chinese(Unspaced):
+    particles = "[的是在和與与了]"
     """In either script. jieba knows only the simplified one, and reads a copy in it."""
 
     pipeline = "zh_core_web"

@@ -33,7 +33,10 @@ def format_suffix(path: StrPath) -> str:
 def check_plain(
     name: str,
     first_lines: Sequence[str],
-    advice: str = "Give plain text, a sentence or a paragraph a line.",
+    advice: str = (
+        "Give plain text, a sentence or a paragraph a line. translate, check, fix and evaluate "
+        "also take files named .srt, .vtt, .xlf or .html."
+    ),
 ) -> None:
     """Refuse a document, by its file's suffix or by how it starts."""
     suffix = format_suffix(name)

@@ -1,0 +1,186 @@
+"""XLIFF 1.2 and 2, and TMX: XML that holds each segment in two languages."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import regex
+
+from neint.files.documents.base import Document, Edit, Unit
+from neint.files.documents.elements import Element, parse
+from neint.files.documents.segments import OBJECT, Piece, Role, Segment, assemble, kept
+from neint.files.lines import WholeText
+from neint.files.variants import pick_pairs
+from neint.files.xml import without_controls
+from neint.languages import Language, Pair, find_language
+from neint.runtime.errors import UserError
+
+_AROUND_TEXT = {"g", "hi", "mrk", "pc"}
+_CODES = {
+    **dict.fromkeys(["bpt", "bx", "sc", "sm"], Role.OPENS),
+    **dict.fromkeys(["ec", "em", "ept", "ex"], Role.CLOSES),
+    **dict.fromkeys(["cp", "it"], Role.ALONE),
+}
+"""Any other element stands for something, as a variable does."""
+_PAIRED_BY = ("startRef", "rid", "i", "id")
+_LINE_BREAKS = ("lb", "x-br", "xlf:lb")
+_TO_DO = ("new", "needs-translation")
+_LANGUAGE = regex.compile(r"""\s(?:trgLang|target-language)\s*=\s*["']\K[^"']*""")
+_INDENT = regex.compile(r"(?r)(?:\r?\n[ \t]*)?")
+_NOTHING = Segment("")
+
+
+class _Bilingual(Document):
+    has_both_sides = True
+
+    def __init__(self, file: WholeText, pair: Pair | None) -> None:
+        super().__init__(file._replace(text=without_controls(file.text)), pair)
+        self._root = parse(self.file)
+
+    @staticmethod
+    def escape(text: str) -> str:
+        return escape(without_controls(text))
+
+    def _segment(self, element: Element, spans: list[tuple[str, bool]], newline: Role) -> Segment:
+        """`spans` says of each one that is open whether it is to be translated, and is kept up."""
+        return assemble(self._pieces(element, spans), self.escape, newline=newline)
+
+    def _pieces(self, element: Element, spans: list[tuple[str, bool]]) -> Iterator[Piece]:
+        for child in element.children:
+            if isinstance(child, Element):
+                yield from self._inline(child, spans)
+            elif spans[-1][1] or not child.strip():
+                yield Piece(child)
+            else:
+                yield kept([Piece(child)], self.escape)
+
+    def _inline(self, element: Element, spans: list[tuple[str, bool]]) -> list[Piece]:
+        text, given, name = self.file.text, element.attributes, element.name
+        is_fixed = given.get("canReorder", "yes") != "yes"
+        key = next((given[one] for one in _PAIRED_BY if one in given), "")
+        said = False if given.get("mtype") == "protected" else _translate(element)
+        raw = text[element.start : element.end]
+        if name in _AROUND_TEXT and not element.is_empty_tag:
+            if said is False or (said is None and not spans[-1][1]):
+                inner = assemble(self._pieces(element, [("", True)]), self.escape)
+                return [Piece(inner.text or OBJECT, raw, Role.KEPT, keeps_order=is_fixed)]
+            start, end = element.content_start, element.content_end
+            return [
+                Piece("", text[element.start : start], Role.OPENS, name, is_fixed),
+                *self._pieces(element, [("", True)] if said else spans),
+                Piece("", text[end : element.end], Role.CLOSES, name, is_fixed),
+                *[Piece(role=Role.BREAK)] * (given.get("mtype") == "seg"),
+            ]
+        if name == "sm" and said is not None:
+            spans.append((key, said))
+        elif name == "em":
+            spans[1:] = [span for span in spans[1:] if span[0] != key]
+        if (given.get("ctype") or given.get("subType") or given.get("type")) in _LINE_BREAKS:
+            return [Piece(raw=raw, role=Role.BREAK)]
+        role = Role.ALONE if name in _AROUND_TEXT else _CODES.get(name, Role.KEPT)
+        return [Piece(OBJECT * (role is Role.KEPT), raw, role, f"code {key}", is_fixed)]
+
+
+class Xliff(_Bilingual):
+    def __init__(self, file: WholeText, pair: Pair | None) -> None:
+        super().__init__(file, pair)
+        if self._root.name != "xliff":
+            raise UserError(f"{file.name} is no XLIFF: it starts with <{self._root.tag}>.")
+        # XLIFF 2 names its languages once, and XLIFF 1 for each of its files.
+        is_second = "srcLang" in self._root.attributes
+        self._heads = [self._root] if is_second else list(self._root.elements("file"))
+        self._attribute = "trgLang" if is_second else "target-language"
+        sources = self._said("srcLang" if is_second else "source-language")
+        targets = self._said(self._attribute)
+        if pair is None and sources and len(set(targets)) == 1:
+            self.pair = Pair(sources[0], targets[0])
+        self.other_language = next(
+            (one for one in targets if pair and not one.is_written_as(pair.target)), None
+        )
+        self.units = list(self._units(self._root, is_open=True, newline=Role.LAYOUT))
+
+    def _said(self, attribute: str) -> list[Language]:
+        codes = (head.attributes.get(attribute, "") for head in self._heads)
+        return list(filter(None, map(find_language, codes)))
+
+    def language_edits(self, pair: Pair) -> Iterable[Edit]:
+        for head in self._heads:
+            if not (found := _LANGUAGE.search(self.file.text, head.start, head.content_start)):
+                end = head.start + len(f"<{head.tag}")
+                yield Edit(end, end, f' {self._attribute}="{pair.target.tag}"')
+            elif self.other_language or not found[0]:
+                yield Edit(found.start(), found.end(), pair.target.tag)
+
+    def _units(self, parent: Element, *, is_open: bool, newline: Role) -> Iterator[Unit]:
+        for element in parent.elements("file", "body", "group", "bin-unit", "trans-unit", "unit"):
+            said, space = _translate(element), element.attributes.get("xml:space")
+            may = is_open if said is None else said
+            own = {"preserve": Role.BREAK, "default": Role.LAYOUT}.get(space or "", newline)
+            if element.name in ("trans-unit", "unit"):
+                yield from self._segments(element, is_open=may, newline=own)
+            else:
+                yield from self._units(element, is_open=may, newline=own)
+
+    def _segments(self, unit: Element, *, is_open: bool, newline: Role) -> Iterator[Unit]:
+        parts = list(unit.elements("segment", "ignorable")) or [unit]
+        ours, theirs = [("", is_open)], [("", is_open)]
+        name = f"unit {unit.attributes.get('id', '')}"
+        for number, part in enumerate(parts, 1):
+            if not (source := part.first("seg-source") or part.first("source")):
+                continue
+            own, target = self._segment(source, ours, newline), part.first("target")
+            translation = self._segment(target, theirs, newline) if target else _NOTHING
+            if part.name == "ignorable":
+                continue
+            label = f"{name}, segment {part.attributes.get('id', number)}" if parts[1:] else name
+            state = (target.attributes.get("state") if target else None) or ""
+            is_copy = part.attributes.get("state") == "initial" and translation.text == own.text
+            is_due = not translation.text or state in _TO_DO or is_copy or self.other_language
+            start, end, around = self._place(source, target)
+            is_wanted = bool(is_due) and (is_open or own.has_words) and bool(own.text or own.marks)
+            yield Unit(label, start, end, own, translation, is_wanted, around)
+
+    def _place(self, source: Element, target: Element | None) -> tuple[int, int, tuple[str, str]]:
+        text = self.file.text
+        if target and not target.is_empty_tag:
+            return target.content_start, target.content_end, ("", "")
+        if target:
+            return target.end - len("/>"), target.end, (">", f"</{target.tag}>")
+        tag = source.tag.removesuffix(source.name) + "target"
+        indent = _INDENT.match(text, 0, source.start)
+        space = source.attributes.get("xml:space") == "preserve"
+        opening = f"{indent[0] if indent else ''}<{tag}" + ' xml:space="preserve"' * space
+        return source.end, source.end, (f"{opening}>", f"</{tag}>")
+
+
+class Tmx(_Bilingual):
+    def __init__(self, file: WholeText, pair: Pair | None) -> None:
+        super().__init__(file, pair)
+        assert pair
+        units = [
+            _variants(one) for body in self._root.elements("body") for one in body.elements("tu")
+        ]
+        picked = pick_pairs(Path(file.name), pair, Counter(map(tuple, units)))
+        self.units = [
+            self._unit(number, *(variants[language] for language in picked[tuple(variants)]))
+            for number, variants in enumerate(units, 1)
+            if tuple(variants) in picked
+        ]
+
+    def _unit(self, number: int, source: Element, target: Element) -> Unit:
+        ours, theirs = (self._segment(one, [("", True)], Role.LAYOUT) for one in (source, target))
+        return Unit(f"unit {number}", target.content_start, target.content_end, ours, theirs)
+
+
+def _variants(unit: Element) -> dict[Language, Element]:
+    variants: dict[Language, Element] = {}
+    for variant in unit.elements("tuv"):
+        code = variant.attributes.get("xml:lang") or variant.attributes.get("lang", "")
+        if (language := find_language(code)) and (segment := variant.first("seg")):
+            variants.setdefault(language, segment)
+    return variants
+
+
+def _translate(element: Element) -> bool | None:
+    return {"yes": True, "no": False}.get(element.attributes.get("translate", ""))

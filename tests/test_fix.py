@@ -32,6 +32,8 @@ def fixed(language, entry, source, target):
         ("de", "Liebenzell Castle=Burg Liebenzell", "They live in Liebenzell Castle.", "Sie wohnen im Schloss Liebenzell.", "Sie wohnen in der Burg Liebenzell."),
         ("de", "Yeni Mosque=Neue Moschee", "What is the age of the Yeni Mosque?", "Was ist das Alter der Yeni-Moschee?", "Was ist das Alter der Neuen Moschee?"),
         ("de", "Warning Sign=Der Killer", "Who made the film Warning Sign?", "Wer drehte den Film „Das Warnschild“?", "Wer drehte den Film „Der Killer“?"),
+        ("de", "Andechs Abbey=Kloster Andechs", "the age of Andechs Abbey", "das Alter der Abtei Andechs", "das Alter des Klosters Andechs"),
+        ("de", "Holy Quran=Heiliger Koran", "Holy Quran is its name.", "Heiliger Qur'an ist sein Name.", "Heiliger Koran ist sein Name."),
         ("de", "order=Auftrag", "Open the order number.", "Öffnen Sie die Bestellnummer.", "Öffnen Sie die Auftragsnummer."),
         ("ru", "Red Square=Красная площадь", "We walked to Red Square.", "Мы шли к Алому скверу.", "Мы шли к Красной площади."),
         ("ru", "request=заявка", "Create a new request.", "Создайте новый запрос.", "Создайте новую заявку."),

@@ -57,7 +57,7 @@ class Declining(Language):
             changed = iter(self._of_person(words) if type == "PER" else self._of_phrase(words))
             yield _WORD.sub(lambda _: next(changed), name)  # noqa: B023  (it is used at once)
 
-    def fit(self, name: str, slot: Slot, *, is_person: bool) -> Slot | None:
+    def fit(self, name: str, slot: Slot, *, is_person: bool, is_term: bool) -> Slot | None:
         words, old = _WORD.findall(name), _WORD.findall(slot.name)
         if not words:
             return slot._replace(name=name)
@@ -76,7 +76,8 @@ class Declining(Language):
             return None
         case = model.tag.case if model else self._governed(nearest)[0]
         form = {_SAME_CASE.get(case, case)}
-        if model and name.islower():  # a term has the number of its place, and a name its own
+        # A term has the number of its place, unless it is listed in the plural. A name has its own.
+        if model and is_term and first.tag.number != "plur":
             form |= {model.tag.number} - {None}
         if model and len(words) == 1 and first.tag.POS == model.tag.POS == "ADJF":
             changed = [_in_form(words[0], first, form | ({model.tag.gender} - {None}))]
@@ -125,7 +126,8 @@ class Declining(Language):
         for start, end in earlier:
             readings = analyses(self.code, before[start:end])
             agreeing = [one for one in readings if _concord(one.tag, model.tag)]
-            if noun.gender == model.tag.gender or not agreeing:
+            may_be_a_subject = any(one.tag.POS == "NPRO" for one in readings)  # as это is
+            if noun.gender == model.tag.gender or may_be_a_subject or not agreeing:
                 break
             if not (adjectives := [one for one in agreeing if one.tag.POS in _ADJECTIVES]):
                 break
@@ -223,7 +225,8 @@ def _conjugated(verb: Any, model: Any) -> str | None:
 def _in_form(word: str, reading: Any, form: Set[str] = _NOMINATIVE, animacy: str = "") -> str:
     """With the word's own capitals and its own spelling, as far as the two forms agree."""
     # An adjective's accusative depends on whether its noun is a living thing.
-    inflected = "accs" in form and animacy and reading.inflect({*form, animacy})
+    may_differ = "accs" in form and (reading.tag.gender == "masc" or "plur" in form)
+    inflected = may_differ and animacy and reading.inflect({*form, animacy})
     inflected = inflected or reading.inflect(set(form))
     if inflected is None or word.isupper():
         return word

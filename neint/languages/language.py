@@ -95,6 +95,8 @@ class Language:
     article_forms: ClassVar[tuple[Articles, ...]] = ()
     particles: ClassVar[str] = ""
     """A pattern for the small words that touch a name with no space, and are no part of it."""
+    after_apostrophe: ClassVar[str] = "s"
+    """A pattern for the endings that one sets apart."""
     titles: ClassVar[str] = ""
     """A pattern for the words that address a person, which a dictionary does not list."""
     ranks: ClassVar[str] = ""
@@ -347,7 +349,7 @@ class Language:
     def in_genitive(self, name: str) -> str:
         return name + self.genitive
 
-    def fit(self, name: str, slot: Slot, *, is_person: bool) -> Slot | None:
+    def fit(self, name: str, slot: Slot, *, is_person: bool, is_term: bool) -> Slot | None:
         """The line with a name in another's place, in the form that the place needs.
 
         None if it cannot stand there, as a verb cannot for a noun.

@@ -11,6 +11,7 @@ from neint.ner.grammar import parse
 _NOUNS = ("NOUN", "PROPN")
 _VOWELS = tuple("aeiou")
 _GOES_ON = regex.compile(r"-?\p{L}")
+_ENDING = 2
 _CONTEXT = 150
 """Characters on each side that are enough to tell a case."""
 
@@ -30,7 +31,7 @@ def agree(new: Slot, old: Slot, language: Language) -> Slot:
 def _with_article(
     new: Slot, found: list[tuple[Articles, int]], old: Slot, language: Language
 ) -> Slot:
-    column, end = _column(new.name, found[0][0], language)
+    column, end = _column(new.name, old.name, found[0][0], language)
     if not (found := [both for both in found if column in both[0].forms]):
         return new
     if len({articles.case for articles, _ in found}) > 1:
@@ -54,7 +55,7 @@ def _articles_ending(text: str, language: Language) -> Iterator[tuple[Articles, 
             written = form if form.endswith("'") else f"{form} "
             start = len(text) - len(written)
             is_there = start >= 0 and plain[start:].lower() == written
-            is_an_article = form not in ("", articles.forms["Article"])
+            is_an_article = form not in ("", articles.forms.get("Article"))
             if is_there and is_an_article and not text[:start][-1:].isalpha():
                 yield articles, start
                 break
@@ -67,12 +68,15 @@ def _case_before(end: int, old: Slot, language: Language) -> str | None:
     return [word for word in words if start + word.start < end][-1].features.get("Case")
 
 
-def _column(name: str, articles: Articles, language: Language) -> tuple[str, int]:
+def _column(name: str, old: str, articles: Articles, language: Language) -> tuple[str, int]:
     """What a name needs of its article, if that is known, and where its first noun ends."""
     if language.opens_with_article(name):
         return "Article", 0
     noun, end = _first_noun(name, language)
-    features = parse(noun, language)[0].features if language.knows(noun) else {}
+    # A word alone is often misread. One that ends as the old noun did most likely has its gender.
+    before = _first_noun(old, language)[0]
+    model = before if len(noun) > _ENDING and before.endswith(noun[-_ENDING:]) else noun
+    features = parse(model, language)[0].features if language.knows(model) else {}
     if features.get("Number") == "Plur" and language.lemma(noun) != language.lower(noun):
         return "Plur", end
     if "Vowel" in articles.forms and anyascii(name).lower().startswith(_VOWELS):
@@ -88,7 +92,7 @@ def _first_noun(name: str, language: Language) -> tuple[str, int]:
             continue
         if word.part_of_speech in _NOUNS and text[-1].isalpha():
             last = text.rpartition("-")[2]
-            last = last[max(language.seams(last), default=0) :]
+            last = last if language.knows(last) else last[max(language.seams(last), default=0) :]
             return last.capitalize() if language.capitalises_nouns else last.lower(), word.end
         if word.part_of_speech != "ADJ" and text[-1].isalpha():
             break

@@ -1,6 +1,6 @@
 """Writes a name into a finished translation, in the place of what that made of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import regex
@@ -102,34 +102,32 @@ class _Work:
     def take(self, at: int, found: Stretch | None) -> None:
         """Write the name there, if that leaves fewer names wrong."""
         self._given_up.add(at)
-        for slot in self._rewritings(at, found) if found else ():
-            outcomes = self._check(text := "".join(slot))
-            if _faults(outcomes) < _faults(self._outcomes):
-                self._note(at, slot)
-                self.line, self._outcomes = self.line._replace(target=text), outcomes
-                self._given_up.clear()
-                return
+        if not (found and (slot := self._rewritten(at, found))):
+            return
+        # A form that the matcher does not know would be corrected again, so it is not written.
+        outcomes = self._check(text := "".join(slot))
+        if _faults(outcomes) < _faults(self._outcomes):
+            self._note(at, slot)
+            self.line, self._outcomes = self.line._replace(target=text), outcomes
+            self._given_up.clear()
 
-    def _rewritings(self, at: int, found: Stretch) -> Iterator[Slot]:
-        """The best first. A form that the matcher does not know would be corrected again."""
+    def _rewritten(self, at: int, found: Stretch) -> Slot | None:
         (span, entries), text, language = self.line.names[at], self.line.target, self._language
         _, name, type = entry = entries.allowed[0]
         start, end = whole(found, text, entry, language, is_term=is_term(entry))
         if _touches((start, end), self._settled()):
             start, end = found
         if start >= end or _touches((start, end), self._settled()):
-            return
+            return None
         old = Slot(text[:start], text[start:end], text[end:])
-        fitted = language.fit(name, old, is_person="PER" in (span.type, type))
-        if fitted is None:
-            return
+        is_person = "PER" in (span.type, type)
+        if not (fitted := language.fit(name, old, is_person=is_person, is_term=is_term(entry))):
+            return None
         if is_quoted((start, end), text) and not is_term(entry):
             fitted = fitted._replace(before=old.before, name=name)
         elif self._is_genitive(span, old):
             fitted = old._replace(name=language.in_genitive(name))
-        for slot in (fitted, fitted._replace(name=name)):
-            yield agree(_set_in(slot, old), old, language)
-        yield _set_in(old._replace(name=name), old)
+        return agree(_set_in(fitted, old, language), old, language)
 
     def _is_genitive(self, span: Span, old: Slot) -> bool:
         ending, source = self._language.genitive, self.line.source
@@ -193,10 +191,11 @@ def _common_start(first: str, second: str) -> int:
     return next(differing, min(len(first), len(second)))
 
 
-def _set_in(slot: Slot, old: Slot) -> Slot:
-    """With a sentence's capital, and with no word run into the next."""
+def _set_in(slot: Slot, old: Slot, language: Language) -> Slot:
+    """With the old one's capital, and with no word run into the next."""
     before, name, after = slot
-    if old.name[0].isupper() and name.islower() and _OPENING.match(before):
+    may_have_one = _OPENING.match(before) or not language.capitalises_nouns
+    if old.name.partition(" ")[0].istitle() and name.islower() and may_have_one:
         name = name[0].upper() + name[1:]
     if not name[-1].isalnum() and after.startswith(name[-1]):
         after = after[1:]

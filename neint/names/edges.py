@@ -34,7 +34,10 @@ def whole(found: Stretch, text: str, entry: Name, language: Language, *, is_term
     first, last = line.without_grammar(inside[0], inside[-1], is_term=is_term)
     if not is_term:
         first, last = line.joined(first, -1), line.joined(last, 1)
-    wanted = {_root(both[start:end], language) for start, end in units_of(both, language)}
+    wanted = {
+        _root(both[start:end], language)
+        for start, end in units_of(both, language, cuts_compounds=is_term)
+    }
     wanted -= {_root(line.word(at), language) for at in range(first, last + 1)}
     first, last = line.repeated(first, -1, wanted), line.repeated(last, 1, wanted)
     return _with_brackets_closed(units[first][0], units[last][1], text)
@@ -87,15 +90,15 @@ class _Line:
 
     def _is_particle(self, at: int) -> bool:
         language, word = self._language, self.word(at)
-        if word.islower() and self._gap(at, -1) in _APOSTROPHES:
-            return len(self.word(at - 1)) > 1 and not self.word(at - 1).islower()
+        if self._gap(at, -1) in _APOSTROPHES:
+            return bool(regex.fullmatch(language.after_apostrophe, word))
         is_apart = language.separator and self._gap(at, -1) == self._gap(at, 1) == " "
         return not is_apart and bool(regex.fullmatch(language.particles, word))
 
     def _is_small(self, at: int) -> bool:
         word = self.word(at)
         is_short = len(word) <= _LONGEST_SMALL_WORD or word in self._language.linking_words
-        is_a_part = self._language.separator and self._gap(at, -1) == ""
+        is_a_part = self._language.separator and self._gap(at, -1) in ("", *_APOSTROPHES)
         return word.islower() and is_short and not is_a_part
 
     def _is_article(self, at: int) -> bool:
@@ -116,9 +119,13 @@ class _Line:
 
     def joined(self, at: int, step: int) -> int:
         """Go on over the words that hyphens and dots join to a name."""
-        while self._gap(at, step) in _JOINERS:
+        while self._gap(at, step) in _JOINERS or (step > 0 and self._goes_on(at)):
             at += step
         return at
+
+    def _goes_on(self, at: int) -> bool:
+        """Past an apostrophe, as Qur'an does."""
+        return self._gap(at, 1) in _APOSTROPHES and not self._is_particle(at + 1)
 
     def repeated(self, at: int, step: int, wanted: set[str]) -> int:
         """Go on to the last neighbour with one of these roots. Small words may stand between."""

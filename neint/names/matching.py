@@ -215,9 +215,17 @@ class Matcher:
                 )
                 for before in so_far
                 for word in readings
-                if not before.letters_after and not word.letters_before
+                if self._may_go_on(before) and not word.letters_before
             ]
         return [one for one in readings if any(self._names.iterkeys(one.words))]
+
+    def _may_go_on(self, reading: _Reading) -> bool:
+        """A noun inside a name may be in the genitive, as in des Klosters Andechs."""
+        if not reading.letters_after:
+            return True
+        language, noun = self._language, reading.words.rpartition(" ")[2]
+        is_genitive = reading.letters_after == len(language.genitive)
+        return is_genitive and self._strictness >= Strictness.FORMS and language.knows(noun)
 
     def _whole_names(self, readings: list[_Reading]) -> list[tuple[_Reading, tuple[str, ...]]]:
         found = ((reading, self._names.get(reading.words)) for reading in readings)

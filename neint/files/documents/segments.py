@@ -143,7 +143,7 @@ def assemble(pieces: Iterable[Piece], escape: Escape, *, newline: Role = Role.LA
 def of_line(line: str) -> Segment:
     """A plain line, with its addresses and variables."""
     found = _VARIABLE.finditer(line)
-    return Segment(line, [Mark(*one.span(), one[0], Role.KEPT) for one in found])
+    return Segment(line, [Mark(one.start(), one.end(), one[0], Role.KEPT) for one in found])
 
 
 def _joined(pieces: Iterable[Piece]) -> list[Piece]:

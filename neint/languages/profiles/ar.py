@@ -24,7 +24,7 @@ class Arabic(Language):
     def fold(self, word: str) -> str:
         return _VOWELS.sub("", word).translate(_VARIANTS)
 
-    def fit(self, name: str, slot: Slot, *, is_person: bool) -> Slot:
+    def fit(self, name: str, slot: Slot, *, is_person: bool, is_term: bool) -> Slot:
         is_after_for = slot.before.endswith("ل") and name.startswith("ال")
         return slot._replace(name=name[1:] if is_after_for else name)
 

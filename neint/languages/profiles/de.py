@@ -13,6 +13,7 @@ _LINK = "s"
 """It joins the parts of a compound, as in Zuordnungsdatei."""
 _SHORT_NOUNS = {"Amt", "Art", "Bau", "Hof", "Ort", "Rat", "See", "Tag", "Tor", "Typ", "Weg", "Zug"}
 """Others as short end many a word by chance."""
+_BEFORE_A_DATIVE = {"aus", "bei", "den", "mit", "nach", "seit", "von", "zu", "zwischen"}
 _TAKE_THE_LINK = ("ung", "heit", "keit", "schaft", "ion", "tät", "trag")
 _AFTER_ARTICLE = re.compile(r"\b([Dd]er|[Dd]ie|[Dd]as|[Dd]en) (?:\w+en? )?([A-ZÄÖÜ][\w-]+)")
 _PLACES = {
@@ -48,10 +49,24 @@ _ARTICLES = """
     Dat  |         | einem  | einer   | einem   |
     Gen  | von     | eines  | einer   | eines   | von
 """
+_DETERMINERS = {
+    ("dies", "jed", "welch"): {"Nom": "er e es e", "Acc": "en e es e"},
+    ("kein", "mein", "dein", "sein", "ihr", "unser"): {"Nom": "- e - e", "Acc": "en e - e"},
+}
+"""Their endings in the masculine, the feminine, the neuter and the plural."""
+_OF_ALL_DETERMINERS = {"Dat": "em er em en", "Gen": "es er es er"}
+_DERIVED_ADJECTIVE = re.compile(r"[a-zäöü]\w+(?:lich|isch|ig|iert|bar)e[mnrs]?")
+
+
+def _determiners() -> Iterator[Articles]:
+    for stems, own in _DETERMINERS.items():
+        for stem, (case, endings) in product(stems, (own | _OF_ALL_DETERMINERS).items()):
+            forms = (stem + ending.strip("-") for ending in endings.split())
+            yield Articles(dict(zip(("Masc", "Fem", "Neut", "Plur"), forms, strict=True)), case)
 
 
 class German(Language):
-    article_forms = Articles.table(_ARTICLES)
+    article_forms = (*Articles.table(_ARTICLES), *_determiners())
     articles = "de[rmns]|die|das|Der|Die|Das"  # Den Haag and Des Moines keep theirs
     titles = r"Herrn?|Frau|Dr\.?|Prof\.?"
     capitalises_nouns = True
@@ -65,7 +80,7 @@ class German(Language):
     def in_genitive(self, name: str) -> str:
         return f"{name}’" if name.endswith(("s", "ß", "x", "z")) else f"{name}s"
 
-    def fit(self, name: str, slot: Slot, *, is_person: bool) -> Slot | None:
+    def fit(self, name: str, slot: Slot, *, is_person: bool, is_term: bool) -> Slot | None:
         """Only a term of one word takes its ending from the old one. Others follow the article."""
         if slot.before[-1:].isalpha() or slot.after[:1].isalpha():
             return self._in_compound(name, slot)
@@ -73,21 +88,44 @@ class German(Language):
             return None  # a verb or an adjective for a noun
         if name.istitle() and slot.name.islower() and self.is_common_word(slot.name):
             return None
-        if " " in name or is_person or not self.knows(name):
-            return slot._replace(name=name)
+        if slot.after.startswith("-") and name.endswith(_TAKE_THE_LINK):
+            return slot._replace(name=name + _LINK)
         old = slot.name.split()[-1]
+        if is_term and self._is_plural(old) and not self._is_plural(name.split()[-1]):
+            plural = self._plural(name, slot.before)
+            return slot._replace(name=plural) if plural else None
+        if " " in name or not is_term or not self.knows(name):
+            return slot._replace(name=name)
         if name.islower() and old.startswith("ge") and self.lemma(old) != old:
             participles = (f"{prefix}{name.removesuffix('en')}t" for prefix in ("ge", ""))
             known = (one for one in participles if self.lemma(one) == name)
             return slot._replace(name=next(known, name))
-        is_genitive = slot.before.lower().endswith(("des ", "eines "))
-        return slot._replace(name=name if is_genitive else self._form_like(name, old))
+        return slot._replace(name=self._form_like(name, old) if name.islower() else name)
+
+    def _is_plural(self, word: str) -> bool:
+        """As far as its ending shows. An s may as well be the genitive's."""
+        noun = word.rpartition("-")[2]
+        noun = noun if self.knows(noun) else noun[max(self.seams(noun), default=0) :].capitalize()
+        lemma = morphology.lemmas(self.code).get(noun, noun)
+        return noun.istitle() and lemma != noun and not noun.endswith("s")
+
+    def _plural(self, name: str, before: str) -> str | None:
+        """Only of one word that the dictionary has. In the dative it ends in n."""
+        endings = ("e", "en", "n", "s") if not name.endswith(("er", "el", "en")) else ("",)
+        forms = (name + ending for ending in endings)
+        plural = next((form for form in forms if self.lemma(form) == self.lemma(name)), None)
+        if " " in name or not (plural and self.knows(name)):
+            return None
+        governing = before[: self.phrase_start(before)].lower().split()[-1:]
+        is_dative = not _BEFORE_A_DATIVE.isdisjoint(governing)
+        return plural + "n" * (is_dative and not plural.endswith(("n", "s")))
 
     def _in_compound(self, name: str, slot: Slot) -> Slot | None:
         if name.islower() or " " in name:
             return None
         if slot.after[:1].isalpha():
-            name += _LINK * name.endswith(_TAKE_THE_LINK) + "n" * name.endswith("e")
+            takes_n = name.endswith("e") and self.lemma(f"{name}n") == name.lower()
+            name += _LINK * name.endswith(_TAKE_THE_LINK) + "n" * takes_n
         else:
             name = self._form_like(name, slot.name.capitalize())
         is_inside = slot.before[-1:].isalpha()
@@ -125,7 +163,8 @@ class German(Language):
         (*adjectives, noun), case = words, articles.case
         ends_in_e = column != "Plur" and (case == "Nom" or (case == "Acc" and column != "Masc"))
         ending = "e" if ends_in_e else "en"
-        if articles.forms[column] == "ein":  # it shows no gender, so the adjective does
+        # The bare ein shows no gender, so the adjective does.
+        if articles.forms["Fem"] == f"{articles.forms[column]}e":
             ending = "er" if column == "Masc" else "es"
         declined = [
             _ADJECTIVE_ENDING.sub(ending, word) if self.is_adjective(word) else word
@@ -191,7 +230,8 @@ class German(Language):
     def is_adjective(self, word: str) -> bool:
         """Not Berliner, which does not inflect."""
         stem = _ADJECTIVE_ENDING.sub("", word.lower())
-        return stem != word.lower() and self.is_common_word(f"{stem}em")
+        is_known = stem != word.lower() and self.is_common_word(f"{stem}em")
+        return is_known or bool(_DERIVED_ADJECTIVE.fullmatch(word))
 
     def _nominative(self, noun: str, times: Counter[str], *, is_person: bool) -> str:
         """Without the genitive's s or the dative's n, if the dictionary or the text shows one."""

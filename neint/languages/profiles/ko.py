@@ -43,7 +43,7 @@ class Korean(Language):
             if _PARTICLES.fullmatch(word, end):
                 yield 0, end
 
-    def fit(self, name: str, slot: Slot, *, is_person: bool) -> Slot:
+    def fit(self, name: str, slot: Slot, *, is_person: bool, is_term: bool) -> Slot:
         """Some particles have one form after a consonant, and another after a vowel."""
         slot, following = slot._replace(name=name), _FOLLOWING.match(slot.after)
         if not (following and self.is_script_of(name[-1]) and following[1] != " "):

@@ -13,11 +13,12 @@ _GENITIVE = regex.compile("[ıiuü]n")
 
 class Turkish(Language):
     stems_names = False  # an apostrophe sets their endings apart
+    after_apostrophe = r"\p{Ll}+"
 
     def lower(self, word: str) -> str:
         return word.replace("İ", "i").replace("I", "ı").lower()
 
-    def fit(self, name: str, slot: Slot, *, is_person: bool) -> Slot:
+    def fit(self, name: str, slot: Slot, *, is_person: bool, is_term: bool) -> Slot:
         """An ending's vowels and its first consonant follow the name's last sounds."""
         written, ending = self.lower(name), _ENDING.match(slot.after)
         vowels = [letter for letter in written if letter in _HIGH_AFTER]

@@ -91,6 +91,12 @@ def test_html_changes_only_in_its_prose():
     assert translated("a.html", source) == page.format(*target)
 
 
+def test_tags_that_are_left_open_or_nest_very_deep():
+    assert translated("a.html", "<p>Hello <code>She</p>She") == "<p>Hallo <code>She</p>Sie"
+    deep = "<b>" * 2000 + "{}" + "</b>" * 2000
+    assert translated("a.html", deep.format("Hello")) == deep.format("Hallo")
+
+
 def test_a_name_that_a_tag_cuts_is_one_name():
     output = translated("a.html", "<p>She lives in <b>New</b> York.</p>")
     assert output == "<p>Sie wohnt in <b>Neu</b>-Amsterdam.</p>"

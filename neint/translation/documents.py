@@ -163,9 +163,22 @@ class _Draft:
     def _outside_kept(self, at: int, side: int) -> int:
         return next((one[:2][side] for one in self._kept if one.start < at < one.end), at)
 
+    @cached_property
+    def _sorted_edges(self) -> list[int]:
+        return sorted(self._edges)
+
+    @cached_property
+    def _exact(self) -> dict[int, int]:
+        known = {old[side]: new[side] for old, new in self._known.items() for side in (0, 1)}
+        return known | self._edges
+
+    @cached_property
+    def _words(self) -> list[Stretch]:
+        return units_of(self.text, self._language)
+
     def _in_proportion(self, at: int) -> float:
         """As far into its part of the translation as it is into that of the source."""
-        edges = sorted(self._edges)
+        edges = self._sorted_edges
         after = min(bisect_right(edges, at), len(edges) - 1)
         start, end = edges[after - 1], edges[after]
         first, last = self._edges[start], self._edges[end]
@@ -173,18 +186,18 @@ class _Draft:
 
     def _near(self, at: int) -> int:
         """The start or the end of a word, as in the source."""
-        kept = {old[side]: new[side] for old, new in self._known.items() for side in (0, 1)}
-        if (exact := (kept | self._edges).get(at)) is not None:
-            return exact
-        side, wanted = bool(self.source.text[:at][-1:].strip()), self._in_proportion(at)
-        places = (unit[side] for unit in units_of(self.text, self._language))
+        if at in self._exact:
+            return self._exact[at]
+        side, wanted = bool(self.source.text[at - 1].strip()), self._in_proportion(at)
+        after = bisect_right(self._words, wanted, key=lambda word: word[side])
+        places = (word[side] for word in self._words[max(after - 1, 0) : after + 1])
         return min(places, key=lambda place: abs(place - wanted), default=0)
 
     def _wraps(self, gaps: Sequence[Mark]) -> Iterator[Mark]:
         """A line breaks at a space, or in Chinese between two words."""
         free = [(at, at + 1) for at, char in enumerate(self.text) if char == " "]
         if not self._language.separator:
-            starts = (start for start, _ in units_of(self.text, self._language) if start)
+            starts = (start for start, _ in self._words if start)
             free += [(at, at) for at in starts if self.text[at - 1] != " "]
         taken = [*gaps, *self._kept]
         free = [(a, b) for a, b in free if not any(one.start < b and a < one.end for one in taken)]

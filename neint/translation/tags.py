@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from neint.files.documents.segments import Mark, Role
 
 Stretch = tuple[int, int]
+_DEEPEST = 100
+"""Tags that nest deeper are not paired, and just keep their order."""
 
 
 class Node(NamedTuple):
@@ -25,6 +28,9 @@ class Node(NamedTuple):
 def nest(tags: Sequence[Mark]) -> list[Node]:
     nodes: list[Node] = []
     opened: list[int] = []
+    depths = accumulate((tag.role is Role.OPENS) - (tag.role is Role.CLOSES) for tag in tags)
+    if max(depths, default=0) > _DEEPEST:
+        return list(map(Node, tags))
     for tag in tags:
         partners = (at for at in reversed(opened) if nodes[at].first.key == tag.key)
         at = next(partners, None) if tag.role is Role.CLOSES else None

@@ -15,6 +15,7 @@ from neint.files.variants import pick_pairs
 from neint.files.xml import without_controls
 from neint.languages import Language, Pair, find_language
 from neint.runtime.errors import UserError
+from neint.runtime.progress import warn
 
 _AROUND_TEXT = {"g", "hi", "mrk", "pc"}
 _CODES = {
@@ -95,6 +96,8 @@ class Xliff(_Bilingual):
         targets = self._said(self._attribute)
         if pair is None and sources and len(set(targets)) == 1:
             self.pair = Pair(sources[0], targets[0])
+        if pair and sources and not any(one.is_written_as(pair.source) for one in sources):
+            warn(f"{file.name} says that its source is {sources[0].name}, not {pair.source.name}.")
         self.other_language = next(
             (one for one in targets if pair and not one.is_written_as(pair.target)), None
         )

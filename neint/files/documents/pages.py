@@ -128,6 +128,10 @@ class Html(Document):
             if closed and (first := closed[0].first_piece) is not None:
                 self._pieces[first:] = [kept(self._pieces[first:], self.escape)]
             return True
+        if was_kept:  # it was left open, and ends with the element around it
+            first = next(one.first_piece for one in closed if one.first_piece is not None)
+            self._pieces[first:] = [kept(self._pieces[first:], self.escape)]
+            was_prose = closed[0].is_prose
         if was_prose and (is_inline or token.kind in ("text", "comment")):
             roles = {"start": Role.OPENS, "end": Role.CLOSES}
             role = _INLINE_VOID.get(token.name) or roles.get(token.kind, Role.ALONE)

@@ -7,6 +7,7 @@ Usage: python benchmarks/fixing.py DATA dev|test [FOLDER]
 """
 
 import json
+import re
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -22,9 +23,11 @@ from neint.files.entity_mt import parse_test_set
 from neint.files.lines import load_lines, write_lines
 from neint.languages import Pair
 from neint.names.correcting import Line, correct
-from neint.names.dictionary import Dictionary
+from neint.names.dictionary import Dictionary, Entries
 from neint.names.obedience import Targets
 from neint.text.sentence import UNTYPED, Span
+
+_CAPITALISED = re.compile(r"(?<=[a-z] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 
 
 def entities(data: Path, half: int) -> Iterator[tuple[str, list[str]]]:
@@ -103,13 +106,35 @@ def terms(data: Path, half: int) -> Iterator[tuple[str, list[str]]]:
         yield folder.name, changed
 
 
+def deleted(data: Path, half: int) -> Iterator[tuple[str, list[str]]]:
+    """A name is taken out of a German reference. Any correction then replaces an innocent word."""
+    sources, references = (
+        load_lines(data / f"parallel/en-de/test.{code}") for code in ("en", "de")
+    )
+    lines = []
+    for source, reference in list(zip(sources, references, strict=True))[half::2]:
+        name = _CAPITALISED.search(source)
+        if name and source.count(name[0]) == reference.count(name[0]) == 1:
+            span, entries = (
+                Span(name.start(), name.end(), UNTYPED),
+                Entries([Name(name[0], name[0])], []),
+            )
+            lines.append(
+                Line(source, " ".join(reference.replace(name[0], "").split()), [(span, entries)])
+            )
+    fixed = [one.text for one in correct(lines, Pair.parse("en-de").target)]
+    changed = _changed([line.target for line in lines], fixed)
+    print(f"deleted names: {len(changed)} of {len(lines)} lines were changed")
+    yield "deleted", changed
+
+
 def _changed(before: Sequence[str], after: Sequence[str]) -> list[str]:
     return [f"{old}\t{new}" for old, new in zip(before, after, strict=True) if old != new]
 
 
 if __name__ == "__main__":
     folder, part, *kept = sys.argv[1:]
-    for measure in (entities, terms):
+    for measure in (entities, terms, deleted):
         for name, changes in measure(Path(folder), ("dev", "test").index(part)):
             for path in kept:
                 write_lines(Path(path, f"{name}.tsv"), changes)

@@ -58,13 +58,14 @@ class Reader:
     def _neint(self, words, piped):
         given, line = parse(words).params, " ".join(words)
         folder = given.get("run") or given.get("model") or given.get("translator")
+        if words[0] == "review":  # of a run, or of output files
+            folder = None if given["source"] else folder[0]
         if NEEDS_THE_WORLD.search(line) or (folder and not Path(folder).exists()):
             assert not self._trains, f"The tutorial has to run: {line}"
             return
         for word in words:
             self._make_up(Path(word), line)
-        status = {"check": 1}.get(words[0], 0)  # the made-up translation is wrong
-        self._cli(*words, *self._shortcut(words[0], given), input=piped, status=status)
+        self._cli(*words, *self._shortcut(words[0], given), input=piped)
 
     def _shortcut(self, command, given):
         """The tutorial's first comparison trains. Any other stops when it has read its files."""

@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 
 import regex
 
-from neint.languages.language import Language, Likeness, Slot
+from neint.languages.language import Language, Likeness
 from neint.languages.morphology import analyses
+from neint.languages.slots import Slot
 
 _WORD = regex.compile(r"\p{Cyrillic}[\p{Cyrillic}'’]*(?:-\p{Cyrillic}+)*")
 _PROPER = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}

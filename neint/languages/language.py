@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, cached_property
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import regex
 from anyascii import anyascii
@@ -15,6 +15,7 @@ from babel import Locale, localedata
 from babel.core import get_global
 
 from neint.languages import morphology
+from neint.languages.slots import Articles, Slot
 
 Stretch = tuple[int, int]
 """The start and the end of some letters of a word."""
@@ -38,30 +39,6 @@ _LINKING_WORDS = frozenset({
 })  # fmt: skip
 _LONGEST_ENDING = 4
 _POSSESSIVE = regex.compile(r"(?<=\w)\s?(?:['’]s|(?<=[sßxz])['’])$")
-
-
-class Slot(NamedTuple):
-    """A name with the rest of its line."""
-
-    before: str
-    name: str
-    after: str
-
-
-class Articles(NamedTuple):
-    """The forms of one article, or of a preposition with it, by what follows."""
-
-    forms: Mapping[str, str]
-    """By `Masc`, `Fem`, `Neut`, `Plur` or `Vowel`. That of `Article` suits a name with its own."""
-    case: str = ""
-
-    @classmethod
-    def table(cls, text: str) -> tuple["Articles", ...]:
-        """From a header and rows, with `|` between the cells."""
-        header, *rows = (map(str.strip, row.split("|")) for row in text.strip().splitlines())
-        columns = list(header)
-        cells = (dict(zip(columns, row, strict=True)) for row in rows)
-        return tuple(cls(forms, forms.pop("Case", "")) for forms in cells)
 
 
 class Likeness(IntEnum):

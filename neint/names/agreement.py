@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import regex
 from anyascii import anyascii
 
-from neint.languages.language import Articles, Language, Slot
+from neint.languages.language import Language
+from neint.languages.slots import Articles, Slot
 from neint.ner.grammar import parse
 
 _NOUNS = ("NOUN", "PROPN")

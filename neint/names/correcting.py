@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import regex
+from rapidfuzz.distance import Postfix, Prefix
 
 from neint.languages import Language
-from neint.languages.language import Slot
+from neint.languages.language import Stretch
+from neint.languages.slots import Slot
 from neint.names.agreement import agree
 from neint.names.dictionary import Entries
 from neint.names.edges import is_quoted, whole
-from neint.names.locating import Stretch
 from neint.names.obedience import Outcome, Targets, is_term
 from neint.names.projecting import Asked, Projection, project
 from neint.text.sentence import Span
@@ -63,8 +64,8 @@ class _Work:
     def _check(self, text: str) -> list[Outcome]:
         return self._targets.check([entries for _, entries in self.line.names], text)
 
-    def _wrong(self, outcomes: Sequence[Outcome]) -> list[int]:
-        both = enumerate(zip(self.line.names, outcomes, strict=True))
+    def _wrong(self) -> list[int]:
+        both = enumerate(zip(self.line.names, self._outcomes, strict=True))
         return [
             at
             for at, ((_, entries), (allowed, forbidden)) in both
@@ -72,12 +73,12 @@ class _Work:
         ]
 
     def result(self) -> Corrected:
-        return Corrected(self.line.target, self._corrections, self._wrong(self._outcomes))
+        return Corrected(self.line.target, self._corrections, self._wrong())
 
     def questions(self) -> list[int]:
         """The names to look for next. Of equal ones, it is not known which is wrong."""
         names = self.line.names
-        wrong = [names[at][1] for at in self._wrong(self._outcomes) if names[at][1].allowed]
+        wrong = [names[at][1] for at in self._wrong() if names[at][1].allowed]
         return [at for at, one in enumerate(names) if one[1] in wrong and at not in self._given_up]
 
     def asked(self, at: int) -> Asked:
@@ -137,8 +138,8 @@ class _Work:
     def _note(self, at: int, slot: Slot) -> None:
         """The change is the name, and the words beside it that had to agree."""
         old, new = self.line.target, "".join(slot)
-        start = _common_start(old, slot.before)
-        rest = _common_start(old[start:][::-1], slot.after[::-1])
+        start = Prefix.similarity(old, slot.before)
+        rest = Postfix.similarity(old[start:], slot.after)
         while start < len(slot.before) and _LETTER.match(old[:start][-1:]):
             start -= 1
         end = len(old) - rest
@@ -182,13 +183,6 @@ def _faults(outcomes: Sequence[Outcome]) -> int:
 
 def _touches(stretch: Stretch, others: Sequence[Stretch]) -> bool:
     return any(start < stretch[1] and stretch[0] < end for start, end in others)
-
-
-def _common_start(first: str, second: str) -> int:
-    differing = (
-        at for at, both in enumerate(zip(first, second, strict=False)) if len(set(both)) > 1
-    )
-    return next(differing, min(len(first), len(second)))
 
 
 def _set_in(slot: Slot, old: Slot, language: Language) -> Slot:

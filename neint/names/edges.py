@@ -4,7 +4,7 @@ import regex
 
 from ne_translator.names import Name
 from neint.languages import Language
-from neint.names.locating import Stretch
+from neint.languages.language import Stretch
 from neint.names.projecting import units_of
 
 _QUOTED = regex.compile(

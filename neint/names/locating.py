@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ne_translator.chinese import conventional_place, place_stem, simplified, surname_of
 from ne_translator.names import PART
+from neint.languages.language import Stretch
 from neint.names.gazetteer import cities, territories_in
 from neint.names.likeness import AS_A_FORM, by_consonants, by_letters, faint_likeness, sound
 from neint.names.readings import SPACED_WORD, Reading, Word
@@ -19,8 +20,6 @@ _LEAST_ALIKE_IF_ORDINARY = 0.85
 _LEAST_LETTERS_BESIDE_CONSONANTS = 0.4
 _LONGEST_BY_CHANCE = 3
 """In sounds. Words as short are the same or not, and nothing between."""
-
-Stretch = tuple[int, int]
 
 
 class Twins(NamedTuple):

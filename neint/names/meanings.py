@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neint.languages.language import Stretch
 from neint.names.encoder import load_encoder
 from neint.names.gazetteer import cities
-from neint.names.locating import Stretch, are_other_countries
+from neint.names.locating import are_other_countries
 from neint.names.readings import Reading
 from neint.text.sentence import Sentence, Span
 from neint.text.splitting import sentences

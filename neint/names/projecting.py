@@ -8,8 +8,8 @@ import numpy as np
 import regex
 
 from neint.languages import Language
+from neint.languages.language import Stretch
 from neint.names.encoder import Pieces, Vectors, load_encoder
-from neint.names.locating import Stretch
 from neint.names.meanings import surroundings
 from neint.text.sentence import Span
 from neint.text.words import is_word

@@ -9,15 +9,10 @@ from anyascii import anyascii
 from ne_translator.chinese import place_stem, simplified
 from ne_translator.names import PART
 from neint.languages import Language
+from neint.languages.language import Stretch
 from neint.names.gazetteer import cities
 from neint.names.likeness import are_forms, sound
-from neint.names.locating import (
-    Stretch,
-    abbreviation_in,
-    are_other_countries,
-    parts_of,
-    territory_in,
-)
+from neint.names.locating import abbreviation_in, are_other_countries, parts_of, territory_in
 from neint.names.readings import SPACED_WORD, Reading, Word
 from neint.text.sentence import Span
 from neint.text.words import find_whole

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from neint.files.documents.base import Document
 from neint.files.documents.segments import SPACES, TAGS, Mark, Role, Segment
 from neint.languages import Language, Pair
+from neint.languages.language import Stretch
 from neint.methods.base import Translation
 from neint.names.projecting import Asked, project, units_of
 from neint.text.sentence import UNTYPED, Span
-from neint.translation.tags import Node, Stretch, flat, nest, place
+from neint.translation.tags import Node, flat, nest, place
 from neint.translation.variables import Masked, mask, unmask
 
 Translate = Callable[[list[str], Collection[str]], list[Translation]]

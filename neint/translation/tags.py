@@ -7,8 +7,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from neint.files.documents.segments import Mark, Role
+from neint.languages.language import Stretch
 
-Stretch = tuple[int, int]
 _DEEPEST = 100
 """Tags that nest deeper are not paired, and just keep their order."""
 

@@ -1,9 +1,9 @@
 """XLIFF 1.2 and 2, and TMX: XML that holds each segment in two languages."""
 
+import html
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from xml.sax.saxutils import escape
 
 import regex
 
@@ -41,7 +41,7 @@ class _Bilingual(Document):
 
     @staticmethod
     def escape(text: str) -> str:
-        return escape(without_controls(text))
+        return html.escape(without_controls(text), quote=False)
 
     def _segment(self, element: Element, spans: list[tuple[str, bool]], newline: Role) -> Segment:
         """`spans` says of each one that is open whether it is to be translated, and is kept up."""

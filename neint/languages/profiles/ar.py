@@ -2,7 +2,8 @@ from collections.abc import Iterator
 
 import regex
 
-from neint.languages.language import Language, Likeness, Slot, Stretch
+from neint.languages.language import Language, Likeness, Stretch
+from neint.languages.slots import Slot
 
 _VOWELS = regex.compile(r"[\p{Mn}\N{ARABIC TATWEEL}]")
 _VARIANTS = str.maketrans("أإآٱیک", "اااايك")

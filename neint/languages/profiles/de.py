@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from neint.languages import morphology
-from neint.languages.language import Articles, Language, Likeness, Slot, Stretch
+from neint.languages.language import Language, Likeness, Stretch
+from neint.languages.slots import Articles, Slot
 
 _ADJECTIVE_ENDING = re.compile(r"e[mnrs]?$")
 _SHORTEST_PART, _SHORTEST_NOUN = 3, 4

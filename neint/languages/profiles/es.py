@@ -1,4 +1,5 @@
-from neint.languages.language import Articles, Language
+from neint.languages.language import Language
+from neint.languages.slots import Articles
 
 _PLACES = {
     "US": "EE. UU.|EEUU|EUA",

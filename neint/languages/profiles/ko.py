@@ -3,7 +3,8 @@ from collections.abc import Iterator
 
 import regex
 
-from neint.languages.language import Language, Slot, Stretch
+from neint.languages.language import Language, Stretch
+from neint.languages.slots import Slot
 
 _PARTICLE = (
     "에서|에게|한테|께서|으로|부터|까지|보다|처럼|마다|조차|마저|밖에|이나|이랑|하고|"

@@ -1,6 +1,7 @@
 import regex
 
-from neint.languages.language import Language, Slot
+from neint.languages.language import Language
+from neint.languages.slots import Slot
 
 _ENDING = regex.compile(r"""(["”]?['’])(\p{Ll}+)""")
 _HIGH_AFTER = dict(zip("aâıeiîouûöü", "ıııiiiuuuüü", strict=True))

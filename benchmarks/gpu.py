@@ -4,10 +4,10 @@
   run BUNDLE.tar.xz OUT PART...     on the GPU, from a checkout: write what is measured into OUT
   report FOLDER...                  on a CPU: score what came back, and print the docs' tables
 
-The parts, in order of worth, are tests, compare, training, translating and names. Each ends within
-nine minutes. The zh-en bundle has the first two, and the en-de bundle all. `report` takes the
-folders that hold the bundles and the results. --rehearse puts toy data and a CPU in place of the
-real ones, and with no command goes through all three.
+The parts, in order of worth, are tests, compare, training, translating, tuning and names. Each ends
+within nine minutes. The zh-en bundle has the first two, and the en-de bundle all. `report` takes
+the folders that hold the bundles and the results. --rehearse puts toy data and a CPU in place of
+the real ones, and with no command goes through all three.
 """
 
 import argparse

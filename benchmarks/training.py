@@ -23,7 +23,7 @@ from neint.engines.recipe import Recipe
 from neint.engines.sizes import SENTENCE_SIZES, SUBWORDS, SizeName
 from neint.files.lines import StrPath, read_lines
 from neint.runtime.hardware import count_cores, describe, pick_device
-from neint.text.subwords import Subwords
+from neint.text.subwords import LearnedSubwords, Subwords
 
 PAIRS = 50_000
 DEV_PAIRS = 100
@@ -43,7 +43,7 @@ class Timed(Exception):
 def load_task(*files: StrPath, size: SizeName, pairs: int | None = PAIRS) -> tuple[Task, Subwords]:
     """The first `pairs` of a source and a target file, or with None all."""
     lines = list(islice(zip(*map(read_lines, files), strict=True), pairs))
-    subwords = Subwords.learn((line for pair in lines for line in pair), SUBWORDS[size])
+    subwords = LearnedSubwords.learn((line for pair in lines for line in pair), SUBWORDS[size])
     encoded = (([subwords.encode(source)], subwords.encode(target)) for source, target in lines)
     kept = [pair for pair in encoded if max(len(pair[0][0]), len(pair[1])) <= MOST_PIECES]
     return Task(Pairs.of(kept[DEV_PAIRS:]), Pairs.of(kept[:DEV_PAIRS]), len(subwords)), subwords

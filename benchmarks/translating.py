@@ -21,10 +21,12 @@ from ne_translator.engine import EOS, Sequences
 from neint.engines import Compute
 from neint.engines.outside.sockeye import Sockeye
 from neint.engines.shape import Shape
-from neint.engines.torch import TorchEngine, load_model
+from neint.engines.torch import TorchEngine
+from neint.engines.torch.model import load_model
 from neint.files.lines import read_lines
 from neint.runtime.hardware import count_cores, describe
 from neint.text.subwords import Subwords
+from neint.text.vocabulary import load_subwords
 
 BEAM = 5
 SETTINGS = [("float32", 16), ("bfloat16", 16), ("int8", 8), ("int8", 16), ("int8", 48)]
@@ -153,7 +155,7 @@ def main(model: str, source: str, reference: str) -> None:
         for dtype, batch in SETTINGS
     }
     for name, load in rivals.items():
-        speed, bleu = measure(load(), Subwords.load(Path(model)), sources, references, compute)
+        speed, bleu = measure(load(), load_subwords(Path(model)), sources, references, compute)
         print(f"{name}: {speed:,.1f}, BLEU {bleu:.2f}", flush=True)
 
 

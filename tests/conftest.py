@@ -10,7 +10,7 @@ from neint.cli import main
 from neint.experiment.demo import write_demo
 from neint.files.lines import read_lines
 from neint.languages import Pair
-from neint.text.subwords import Subwords
+from neint.text.subwords import LearnedSubwords
 
 # The demo's code path, at a size that trains in seconds.
 TOY = {
@@ -54,7 +54,7 @@ def corpus(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def subwords(corpus):
-    return Subwords.learn(
+    return LearnedSubwords.learn(
         [*read_lines(corpus / "train.zh"), *read_lines(corpus / "train.en")], 1400
     )
 

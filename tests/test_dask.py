@@ -24,7 +24,7 @@ from neint.experiment.graph import Graph, step
 LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
 # Checkpoints at every validation, since a toy training is over before the first is due.
 WORKER = (
-    "import neint.engines.torch.trainer as trainer; trainer.CHECKPOINT_SECONDS = 0\n"
+    "import neint.engines.loop as loop; loop.CHECKPOINT_SECONDS = 0\n"
     "from distributed.cli.dask_worker import main; main()"
 )
 

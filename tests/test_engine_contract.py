@@ -52,7 +52,7 @@ class Killed(Exception):
 
 
 def test_goes_on_from_a_checkpoint_in_a_moved_folder(name, tmp_path, monkeypatch):
-    monkeypatch.setattr("neint.engines.torch.trainer.CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr("neint.engines.loop.CHECKPOINT_SECONDS", 0)
     task, engine, seen = factor_task(), start(name, updates=600, validate_every=100), []
 
     def kill(done, total):

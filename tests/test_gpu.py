@@ -16,8 +16,9 @@ from ne_translator.engine import Pairs, Sequences
 from neint.backends import open_backend
 from neint.backends.base import Ask, Options
 from neint.engines.shape import Shape
-from neint.engines.torch import TorchEngine, load_model, trainer
-from neint.engines.torch.search import BeamSearch
+from neint.engines.torch import TorchEngine, trainer
+from neint.engines.torch.beams import search_with
+from neint.engines.torch.model import load_model
 from neint.languages import Pair
 
 
@@ -51,7 +52,7 @@ def test_learns_a_task_that_only_a_factor_can_solve(trained):
 
 def test_a_cpu_translates_the_model_alike(trained, device):
     engine, folder, task = trained
-    here = BeamSearch(load_model(folder).to(device), Shape.load(folder))
+    here = search_with(load_model(folder).to(device), Shape.load(folder))
     on_cpu = TorchEngine(engine.recipe, 1, "cpu", 1).load(folder)
     assert agreement(*(one.decode(task.dev.sources, beam=3) for one in (here, on_cpu))) > 0.95
 
@@ -59,7 +60,7 @@ def test_a_cpu_translates_the_model_alike(trained, device):
 def test_a_search_that_does_not_fit_goes_on_in_halves(trained, device):
     """On a GPU, torch is held to little memory, which the search cannot know beforehand."""
     _, folder, task = trained
-    search = BeamSearch(load_model(folder).to(device), Shape.load(folder))
+    search = search_with(load_model(folder).to(device), Shape.load(folder))
     sources = task.train.sources if device == "cuda" else task.dev.sources
     expected = search.decode(sources, beam=8)
     if device == "cuda":
@@ -82,7 +83,7 @@ def test_trainings_one_after_another_leave_no_memory_behind(device, tmp_path):
 
 
 def test_a_killed_training_goes_on(device, tmp_path, monkeypatch):
-    monkeypatch.setattr(trainer, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr("neint.engines.loop.CHECKPOINT_SECONDS", 0)
     engine, task = TorchEngine(recipe(updates=90, validate_every=30), 1, device, 1), factor_task()
 
     def kill(done, total):

@@ -11,9 +11,9 @@ from tasks import factor_task, recipe
 
 import neint
 from neint.engines.shape import Shape
-from neint.engines.torch import TorchEngine, load_model, trainer
-from neint.engines.torch.model import Transformer
-from neint.engines.torch.search import BeamSearch
+from neint.engines.torch import TorchEngine, trainer
+from neint.engines.torch.beams import search_with
+from neint.engines.torch.model import Transformer, load_model
 from neint.experiment import survey
 from neint.runtime import gpus
 from neint.runtime.errors import RunError, UserError
@@ -156,7 +156,7 @@ def model(tmp_path_factory):
 
 
 def search_with_room_for(sentences, model, error):
-    search = BeamSearch(load_model(model), Shape.load(model))
+    search = search_with(load_model(model), Shape.load(model))
     search_batch = search._search
 
     def limited(source, limits, beam):
@@ -182,7 +182,7 @@ def test_a_batch_that_does_not_fit_is_halved(model, error):
 
 
 def test_a_model_that_does_not_fit_is_a_message(model, monkeypatch):
-    monkeypatch.setattr("neint.engines.torch.has_native_bf16", lambda device: True)
+    monkeypatch.setattr("neint.engines.base.has_native_bf16", lambda device: True)
     monkeypatch.setattr(Transformer, "to", Mock(side_effect=torch.OutOfMemoryError))
     with pytest.raises(RunError, match=r"out of memory.*--device cpu"):
         TorchEngine(recipe(), 1, "cuda", 1).load(model)

@@ -15,7 +15,7 @@ from neint.methods.inline import Inline
 from neint.methods.tagreplace import TagReplace
 from neint.names.filling import Filling
 from neint.text.sentence import Sentence
-from neint.text.subwords import Subwords
+from neint.text.subwords import LearnedSubwords
 from neint.text.vocabulary import Vocabulary
 
 BELFAST = tagged(
@@ -26,7 +26,7 @@ BELFAST = tagged(
 @pytest.fixture(scope="module")
 def thesis_subwords():
     """Subwords that cut the example as the thesis's did: no piece crosses a digit."""
-    return Subwords.learn(["Belfast - Gi1ants won thanks to Patri1ck D1w1yer"] * 50, 400)
+    return LearnedSubwords.learn(["Belfast - Gi1ants won thanks to Patri1ck D1w1yer"] * 50, 400)
 
 
 def in_thesis_notation(pieces):

@@ -24,6 +24,7 @@ def test_the_rehearsal_measures_every_row():
         "Training, 128 tokens a batch: neint over Sockeye 3",
         "Training, 128 tokens a batch: OpenNMT-py, target tokens a second",
         "Translating: neint over Sockeye 3",
+        "Fine-tuning 600M: neint over Seq2SeqTrainer",
         "The name model: OpenNMT-py, 4 updates, accuracy",
         *("baseline", "factors", "inline", "tagreplace", "hybrid"),
     ):

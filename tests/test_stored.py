@@ -8,8 +8,9 @@ import torch
 
 import neint
 from neint.engines.shape import Shape
-from neint.engines.torch import TorchEngine, load_model
-from neint.engines.torch.search import BeamSearch
+from neint.engines.torch import TorchEngine
+from neint.engines.torch.beams import search_with
+from neint.engines.torch.model import load_model
 from neint.evaluation import results
 from neint.files.lines import read_lines
 from neint.translation import manifest
@@ -31,7 +32,7 @@ def test_the_current_formats_are_stored():
 def test_a_stored_model_gives_its_old_output(stored, system, decoder, monkeypatch):
     if decoder == "torch":  # as on a GPU, which reads the other copy of the weights
         monkeypatch.setattr(
-            TorchEngine, "load", lambda _, f: BeamSearch(load_model(f), Shape.load(f))
+            TorchEngine, "load", lambda _, f: search_with(load_model(f), Shape.load(f))
         )
     translator = neint.Translator.load(stored / system, device="cpu")
     expected = list(read_lines(stored / f"{system}.txt"))

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from neint.runtime.errors import UserError
 from neint.text.sentence import Sentence, Span
 from neint.text.splitting import split
-from neint.text.subwords import Subwords
+from neint.text.subwords import LearnedSubwords
 
 MARKUP = "ping @@ me a ||| b Home￨News <unk> </s> <PER> PER1 </PER> a▁b <0x41> AT&T: 3 < 5"
 texts = st.text() | st.lists(st.sampled_from([*MARKUP.split(), " ", "  ", "▁", "好", "\r"])).map(
@@ -49,7 +49,7 @@ def test_an_entity_that_is_a_whole_word_is_cut_as_the_baseline_cuts_it(subwords)
 
 def test_too_few_subwords_for_the_characters_is_explained():
     with pytest.raises(UserError, match="subwords"):
-        Subwords.learn([chr(0x4E00 + i) * 3 for i in range(500)], 300)
+        LearnedSubwords.learn([chr(0x4E00 + i) * 3 for i in range(500)], 300)
 
 
 def test_long_lines_split_at_sentences_and_never_inside_an_entity():

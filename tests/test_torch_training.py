@@ -15,13 +15,13 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_map_only
 
 from ne_translator.engine import EOS, Pairs, Sequences, Task
+from neint.engines.packing import SEGMENT, TOKEN, Packer, one_to_a_row
 from neint.engines.shape import Shape
 from neint.engines.torch import TorchEngine, trainer
 from neint.engines.torch.graph import Replayed
 from neint.engines.torch.head_start import give_head_start
 from neint.engines.torch.loss import Loss
 from neint.engines.torch.model import Transformer
-from neint.engines.torch.packing import SEGMENT, TOKEN, Packer, one_to_a_row
 from neint.runtime.errors import RunError
 
 
@@ -95,7 +95,7 @@ class Killed(Exception):
 
 
 def test_a_resumed_training_has_the_weights_of_an_unbroken_one(tmp_path, monkeypatch):
-    monkeypatch.setattr(trainer, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr("neint.engines.loop.CHECKPOINT_SECONDS", 0)
     task = factor_task()
     engine = TorchEngine(
         recipe(updates=100, validate_every=30, dropout=0.1, optimizer="muon"), 1, "cpu", 1

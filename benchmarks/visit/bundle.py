@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-PARTS = ("tests", "compare", "training", "translating", "names")
+PARTS = ("tests", "compare", "training", "translating", "tuning", "names")
 
 # In a bundle.
 PLAN = "plan.json"
@@ -42,6 +42,10 @@ class Plan:
     translating_updates: int
     sockeye_settings: list[tuple[str, int]]
     """Precisions, each with the sentences in a batch."""
+    tuned_sizes: dict[str, int]
+    """Of the model that is fine-tuned, as transformers names them."""
+    tuning_batches: list[int]
+    """Seq2SeqTrainer's, in pairs."""
     name_trainings: list[str]
     """Each as ENGINE:SIZE:UPDATES."""
 

@@ -21,6 +21,14 @@ _MOST_MEGABYTES = 60
 _COMPARISON = {"size": "small", "updates": 4500}
 _PAIR_WITH_PEERS = "en-de"
 """Its corpus leaves room for them."""
+_NLLB_600M = {
+    "vocab_size": 256_206,
+    "d_model": 1024,
+    "encoder_layers": 12,
+    "decoder_layers": 12,
+    "encoder_ffn_dim": 4096,
+    "decoder_ffn_dim": 4096,
+}
 _REAL = Plan(
     id="",
     pair="",
@@ -33,6 +41,8 @@ _REAL = Plan(
     translating_size="small",
     translating_updates=2000,
     sockeye_settings=[("float16", 128), ("float16", 256), ("float16", 512)],
+    tuned_sizes=_NLLB_600M,
+    tuning_batches=[64, 128],
     name_trainings=["torch:small:750", "torch:small:1500", "opennmt:small:6000"],
 )
 
@@ -46,6 +56,7 @@ _TOY_COMPARISON = {
     "name_model": {"training": _TOY_MODEL | {"updates": 20}},
 }
 _TOY_NAMES = 40
+_TOY_NLLB = {"vocab_size": 5000, "encoder_layers": 1, "decoder_layers": 1}
 _TOY = replace(
     _REAL,
     device="cpu",
@@ -55,6 +66,8 @@ _TOY = replace(
     translating_size="tiny",
     translating_updates=10,
     sockeye_settings=[("float32", 16)],
+    tuned_sizes=dict.fromkeys(_NLLB_600M, 32) | _TOY_NLLB,
+    tuning_batches=[8],
     name_trainings=["torch:tiny:4", "opennmt:tiny:4"],
 )
 

@@ -36,6 +36,7 @@ def report(folders: Sequence[Path]) -> Iterator[str]:
         *_comparison_rows(comparisons),
         *_training_rows(part("training")),
         *_translating_rows(part("translating")),
+        *_tuning_rows(part("tuning")),
         *_name_rows(part("names")),
     ]
     machines = dict.fromkeys(one.figures["machine"] for one in measured.values())
@@ -124,6 +125,16 @@ def _translating_rows(rows: dict[str, dict[str, Any]]) -> Iterator[Cells]:
             yield [f"Translating: {name}, BLEU", f"{figures['bleu']:.2f}", ""]
     ratio = _ratio(ours.get("speed"), theirs.get("speed"))
     yield ["Translating: neint over Sockeye 3", ratio, f"{_TRANSLATING_RATIO}x"]
+
+
+def _tuning_rows(rows: dict[str, dict[str, Any]]) -> Iterator[Cells]:
+    ours = rows.get("neint", {})
+    peers = (figures["speed"] for row, figures in rows.items() if row.startswith("trainer"))
+    yield ["Fine-tuning 600M: gigabytes", str(ours.get("gigabytes", _NOT_MEASURED)), "16"]
+    if ours:
+        yield ["Fine-tuning 600M: target tokens a second", f"{ours['speed']:,}", ""]
+    ratio = _ratio(ours.get("speed"), max(peers, default=None))
+    yield ["Fine-tuning 600M: neint over Seq2SeqTrainer", ratio, "2x"]
 
 
 def _name_rows(rows: dict[str, dict[str, Any]]) -> Iterator[Cells]:

@@ -7,16 +7,20 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, cast
 
 import spelling
+import torch
 import training as trainings
 import translating
+import tuning
 
 import neint
+from ne_translator.engine import Task
 from neint.engines import Compute, Setup
 from neint.engines.sizes import SENTENCE_SIZES, SizeName
 from neint.experiment.config import Config
@@ -24,11 +28,12 @@ from neint.experiment.config_files import load_config
 from neint.experiment.folder import CONFIG
 from neint.files.lines import read_lines
 from neint.runtime.hardware import DeviceChoice, count_cores, describe, pick_device
-from neint.text.subwords import Subwords
+from neint.text.vocabulary import load_subwords
 from visit.bundle import NAME_LISTS, RUN, Plan
 
 Figures = dict[str, Any]
 _CHECKOUT = Path(__file__).resolve().parents[2]
+_USABLE_OF_16_GB = 15e9
 
 
 class Rows:
@@ -96,9 +101,31 @@ class Rows:
         sources, references = (list(read_lines(file)) for file in dev)
         translate = load(self._translator / "engine", compute)
         speed, bleu = translating.measure(
-            translate, Subwords.load(self._translator), sources, references, compute
+            translate, load_subwords(self._translator), sources, references, compute
         )
         return {"speed": round(speed, 1), "bleu": round(bleu, 2)}
+
+    def tune(self) -> Figures:
+        """Held to the memory of a 16 GB card."""
+        engine, task = self._to_tune()
+        if is_gpu := self._device == "cuda":
+            total = torch.cuda.get_device_properties().total_memory
+            torch.cuda.set_per_process_memory_fraction(min(1, _USABLE_OF_16_GB / total))
+        speed = tuning.neint(engine, task, self._compute(), self._plan.training_seconds)
+        peak = {"gigabytes": round(torch.cuda.max_memory_allocated() / 1e9, 1)} if is_gpu else {}
+        return {"speed": round(speed), **peak}
+
+    def tune_with_trainer(self, pairs: int) -> Figures:
+        seconds = self._plan.training_seconds
+        speed = tuning.seq2seq_trainer(*self._to_tune(), self._compute(), seconds, pairs)
+        return {"speed": round(speed)}
+
+    def _to_tune(self) -> tuple[Path, Task]:
+        if not (engine := self._folder / "tuned").exists():
+            tuning.make_random_nllb(engine, self._plan.tuned_sizes)
+        size = cast(SizeName, self._plan.training_size)
+        task, _ = trainings.load_task(*self._config().train[0], size=size)
+        return engine, replace(task, vocabulary_size=self._plan.tuned_sizes["vocab_size"])
 
     def spell(self, training: str) -> Figures:
         lists = [self._folder / NAME_LISTS / f"{part}.tsv" for part in ("train", "dev", "test")]

@@ -45,6 +45,9 @@ def rows_of(part: str, plan: Plan) -> list[Row]:
                 for precision, batch in plan.sockeye_settings
             ),
         ]
+    if part == "tuning":
+        peers = (Row(f"trainer:{n}", "tune_with_trainer", (n,)) for n in plan.tuning_batches)
+        return [Row("neint", "tune"), *peers]
     if part == "names":
         return [Row(training, "spell", (training,)) for training in plan.name_trainings]
     return [Row(part, part)]

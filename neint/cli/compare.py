@@ -60,6 +60,11 @@ class _Files(click.Path):
     help="By default factors,inline,tagreplace,hybrid.",
 )
 @click.option(
+    "--init",
+    metavar="NAME|FOLDER",
+    help="Fine-tune every system from this Hugging Face model, or from one of neint's.",
+)
+@click.option(
     "--translator",
     metavar="NAME",
     help="Train nothing, and take names through this one. See `neint translate --help`.",

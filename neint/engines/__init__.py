@@ -9,6 +9,7 @@ from neint.engines.outside.base import OutsideEngine
 from neint.engines.outside.opennmt import OpenNMT
 from neint.engines.outside.sockeye import Sockeye, SockeyeMXNet
 from neint.engines.outside.toolkit import Toolkit
+from neint.engines.pretrained import PretrainedEngine
 from neint.engines.recipe import Recipe
 from neint.engines.torch import TorchEngine
 from neint.runtime.errors import unknown
@@ -20,6 +21,9 @@ ENGINES: dict[str, type[BaseEngine]] = {
     "sockeye-mxnet": SockeyeMXNet,
     "opennmt": OpenNMT,
 }
+PRETRAINED = "pretrained"
+"""The engine that comes with --init, and that nobody chooses."""
+_ALL_ENGINES = ENGINES | {PRETRAINED: PretrainedEngine}
 
 
 class Compute(NamedTuple):
@@ -35,7 +39,7 @@ class EngineChoice(BaseModel):
     engine: str
 
     def implementation(self) -> type[BaseEngine]:
-        return ENGINES[check_engine(self.engine)]
+        return _ALL_ENGINES.get(self.engine) or ENGINES[check_engine(self.engine)]
 
 
 class Setup(EngineChoice):
@@ -61,7 +65,7 @@ def check_engine(name: str) -> str:
 
 
 def toolkit_of(name: str) -> Toolkit | None:
-    engine = ENGINES[check_engine(name)]
+    engine = EngineChoice(engine=name).implementation()
     return engine.toolkit if issubclass(engine, OutsideEngine) else None
 
 

@@ -30,18 +30,21 @@ class CTranslate2Decoder:
         self, sources: Sequences, *, beam: int, progress: Progress = no_progress
     ) -> list[list[Hypothesis]]:
         limits = self._shape.output_limits(sources)
+        sources = self._shape.frame.around(sources)
+        prefix = list(map(spell, self._shape.frame.start[1:]))  # the model knows the first
         pending: dict[int, Any] = {}
         for limit in np.unique(limits)[::-1]:
             chosen = np.flatnonzero(limits == limit).tolist()
             results = self._model.get().translate_batch(
                 [_tokens(sources[index].tolist()) for index in chosen],
+                target_prefix=[prefix] * len(chosen) if prefix else None,
                 beam_size=beam,
                 num_hypotheses=beam,
                 max_batch_size=_BATCH_TOKENS // beam,
                 batch_type="tokens",
                 max_input_length=0,
                 min_decoding_length=0,
-                max_decoding_length=limit,
+                max_decoding_length=limit + len(prefix),
                 disable_unk=True,
                 return_scores=True,
                 asynchronous=True,
@@ -51,7 +54,7 @@ class CTranslate2Decoder:
         for index, future in pending.items():
             result = future.result()
             found[index] = [
-                Hypothesis([int(token) for token in tokens if token != _SPECIAL[UNK]], score)
+                Hypothesis([int(one) for one in tokens[len(prefix) :] if one.isdigit()], score)
                 for tokens, score in zip(result.hypotheses, result.scores, strict=True)
             ]
             progress(len(found), len(sources))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from ne_translator.engine import EOS, UNK, Factors, Sequences, Task
-from neint.engines.recipe import Recipe
+from neint.engines.recipe import FACTOR_WIDTH, Recipe
 
 MAX_POSITIONS = 1024
 _SPARE_TOKENS = 10
@@ -26,6 +26,25 @@ _SINUSOIDS_FOR_SENTENCES = Sinusoids(amplitude=2.0, base=50.0)
 """Half of the original's waves hardly move within a sentence. These are learned much sooner."""
 
 
+class Frame(BaseModel):
+    """The ids that a pretrained model wants around each source, and before each translation."""
+
+    before: list[int] = []
+    after: list[int] = []
+    start: list[int] = []
+
+    def around(self, sources: Sequences) -> Sequences:
+        ids = self.before + self.after
+        if not ids:
+            return sources
+        starts, ends = sources.offsets[:-1], sources.offsets[1:]
+        places = np.stack([starts] * len(self.before) + [ends] * len(self.after), axis=1)
+        rows = np.zeros((places.size, sources.tokens.shape[1]), np.int32)
+        rows[:, 0] = np.tile(ids, len(sources))
+        offsets = sources.offsets + len(ids) * np.arange(len(sources) + 1)
+        return Sequences(np.insert(sources.tokens, places.ravel(), rows, axis=0), offsets)
+
+
 class Shape(BaseModel):
     recipe: Recipe
     vocabulary_size: int
@@ -38,6 +57,19 @@ class Shape(BaseModel):
     length_ratio: float
     """Target tokens per source token that all but the oddest training pairs stay under."""
     sinusoids: Sinusoids = Sinusoids()
+    longest_output: int = MAX_POSITIONS
+    frame: Frame = Frame()
+    inherited_width: int | None = None
+    """Of a source word, if training began from a model with other factors.
+
+    What those factors gave to text outside names is then added to every source word.
+    """
+
+    @property
+    def word_width(self) -> int:
+        """Concatenated factors take their dimensions from the source word, so the width stays."""
+        streams = len(self.factors.sizes) if self.factors.combine == "concat" else 0
+        return self.inherited_width or self.recipe.width - FACTOR_WIDTH * streams
 
     @classmethod
     def for_task(cls, task: Task, recipe: Recipe) -> Self:
@@ -68,4 +100,4 @@ class Shape(BaseModel):
         """
         rounded = -(-sources.lengths // 4) * 4
         limits = (rounded * self.length_ratio).astype(np.int64) + _SPARE_TOKENS
-        return np.minimum(limits, MAX_POSITIONS)
+        return np.minimum(limits, self.longest_output)

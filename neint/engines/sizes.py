@@ -99,3 +99,45 @@ NAME_SIZES: dict[SizeName, Size] = {
     "small": Size(_NAMES_SMALL, epochs=30, most_updates=20_000, fewest_updates=1500),
     "base": Size(_BASE, epochs=30, most_updates=100_000),
 }
+
+
+ARCHITECTURE = frozenset({"encoder_layers", "decoder_layers", "width", "feed_forward", "heads"})
+"""The settings that fine-tuning cannot change."""
+_SLOWER_WHEN_TUNED = 4
+
+
+def pretrained_recipe(settings: Mapping[str, Any]) -> Recipe:
+    """From a model's `config.json`. Its learning rate is a share of each weight's size."""
+    is_t5 = "d_ff" in settings
+    layers = settings["num_layers" if is_t5 else "encoder_layers"]
+    return Recipe(
+        encoder_layers=layers,
+        decoder_layers=settings.get("num_decoder_layers" if is_t5 else "decoder_layers") or layers,
+        width=settings["d_model"],
+        feed_forward=settings["d_ff" if is_t5 else "decoder_ffn_dim"],
+        heads=1,  # only an estimate reads these sizes, and T5's heads need not divide its width
+        batch_tokens=2048,
+        learning_rate=5e-4,
+        warmup=0.1,
+        weight_decay=0,
+        dropout=0.1,
+        inner_dropout=0,
+        label_smoothing=0 if is_t5 else 0.1,  # as it was trained
+    )
+
+
+def pretrained_size(recipe: Recipe, device: Device) -> Size:
+    """A CPU has time for a few thousand pairs, each seen once, which calls for no dropout."""
+    on_cpu = {"batch_tokens": 512, "dropout": 0.0}
+    if device == "cpu":
+        return Size(
+            recipe.model_copy(update=on_cpu), epochs=2, most_updates=200, fewest_updates=100
+        )
+    return Size(recipe, epochs=2, most_updates=10_000, fewest_updates=200)
+
+
+def tuned_size(recipe: Recipe) -> Size:
+    """For going on from a model that neint trained with this recipe."""
+    gentler = {"learning_rate": recipe.learning_rate / _SLOWER_WHEN_TUNED, "hold": 0.0}
+    most = recipe.updates
+    return Size(recipe.model_copy(update=gentler), 2, most, fewest_updates=min(200, most))

@@ -26,7 +26,11 @@ _WITHOUT_EFFECT = {
     "neint.translation.format_1",
 }
 """Modules that decide nothing about what a step writes."""
-_REGISTRIES = {("neint.methods", "METHODS"), ("neint.engines", "ENGINES")}
+_REGISTRIES = {
+    ("neint.methods", "METHODS"),
+    ("neint.engines", "ENGINES"),
+    ("neint.engines", "_ALL_ENGINES"),
+}
 """They name every method and engine, of which a step runs only those that it is given."""
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 

@@ -1,7 +1,8 @@
 """A comparison's settings. docs/configuration.md describes each."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from secrets import token_hex
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -22,7 +23,7 @@ from ne_translator.units import Units
 from neint.backends.function import LinesToLines
 from neint.engines import check_engine
 from neint.engines.recipe import Recipe
-from neint.engines.sizes import SizeName
+from neint.engines.sizes import ARCHITECTURE, SizeName
 from neint.files.bitext import holds_both_sides, pair_of_files
 from neint.files.limits import TEST_SET
 from neint.languages import Pair
@@ -44,8 +45,12 @@ from neint.translation.manifest import MethodChoice
 _DEFAULT_METHODS = ("factors", "inline", "tagreplace", "hybrid")
 _UNTRAINED_METHODS = ("inline", "tagreplace", "hybrid")
 _OF_TRAINING = (
-    "size", "updates", "subwords", "training", "seeds", "engine", "ne_engine", "name_models",
+    "init", "size", "updates", "subwords", "training", "seeds", "engine", "ne_engine",
+    "name_models",
 )  # fmt: skip
+_OF_A_NEW_MODEL = ("subwords", "engine", "name_models")
+UNTOUCHED = "untouched"
+"""The row of the model that the systems are fine-tuned from."""
 FUNCTION = "function:"
 """A translator's name starts so if it was a Python function."""
 _FILE_NAME = re.compile(r"\w[\w.+-]*")
@@ -177,6 +182,7 @@ class Config(_Settings):
     encoding: str = "utf-8"
     demo: DemoSettings | None = None
 
+    init: Annotated[str | None, BeforeValidator(_path_as_text)] = None
     translator: Annotated[str | None, BeforeValidator(_path_as_text)] = None
     url: str | None = None
     _function: LinesToLines | None = None
@@ -233,10 +239,22 @@ class Config(_Settings):
     def _a_translator_is_not_trained(self) -> Self:
         if self.url and not self.translator:
             raise UserError("--url is the address of a --translator. Name one.")
-        for key in _OF_TRAINING if self.translator else ():
-            if getattr(self, key) != type(self).model_fields[key].default:
-                raise UserError(f"The setting {key} is for training, and --translator trains none.")
+        for key in self._changed(_OF_TRAINING) if self.translator else ():
+            raise UserError(f"The setting {key} is for training, and --translator trains none.")
         return self
+
+    @model_validator(mode="after")
+    def _a_trained_model_keeps_its_shape(self) -> Self:
+        if self.init:
+            sizes = (f"training.{key}" for key in self.training if key in ARCHITECTURE)
+            if key := next(chain(self._changed(_OF_A_NEW_MODEL), sizes), None):
+                raise UserError(f"The setting {key} is for a new model. With --init, leave it out.")
+            if UNTOUCHED in (*self.systems, *self.outputs):
+                raise UserError(f"With --init, {UNTOUCHED} is that model's row. Rename yours.")
+        return self
+
+    def _changed(self, keys: Iterable[str]) -> Iterator[str]:
+        return (key for key in keys if getattr(self, key) != type(self).model_fields[key].default)
 
     @classmethod
     def parse(cls, settings: Mapping[str, Any]) -> Self:

@@ -16,6 +16,7 @@ from neint.ner.choices import map_paths, split_choices
 from neint.runtime.errors import UserError, unknown
 
 _FILES = ("train", "dev", "test", "dictionary", "names", "oracle", "variants", "outputs", "links")
+_NEED_A_CORPUS = ("dev", "test", "name_models", "init")
 _TIED_TO_SIZE = ("updates", "subwords", "training")
 
 
@@ -37,7 +38,7 @@ def load_config(config: StrPath | None, overrides: Mapping[str, Any]) -> Config:
         if not any(one.get(key) for one in (settings, given) for key in ("train", "test")):
             raise UserError("There is nothing to translate. Give it with --test SRC REF.")
     elif not (settings.get("train") or "train" in given or "demo" in settings):
-        if needs or any(key in given or key in settings for key in ("dev", "test", "name_models")):
+        if needs or any(key in given or key in settings for key in _NEED_A_CORPUS):
             raise UserError(needs or "There is no training data. Give it with --train SRC TGT.")
         settings = _overridden(_read("demo"), settings)
     if "train" in given:
@@ -132,6 +133,8 @@ def data_files(config: Config) -> list[tuple[str, Path]]:
         return [value] if isinstance(value, Path) else []
 
     settings = config.model_dump(include=set(_FILES))
+    if config.init and Path(config.init).is_dir():
+        settings["init"] = Path(config.init)
     return [(key, path) for key, value in settings.items() for path in paths(value)]
 
 
@@ -154,7 +157,14 @@ def _map_files(
         return f"{language}={changed}" if language else changed
 
     mapped = {key: visit(value) if key in _FILES else value for key, value in settings.items()}
+    if isinstance(init := mapped.get("init"), str) and _names_a_folder(init, within):
+        mapped["init"] = change(Path(init))
     for key in ("ner", "second_ner"):
         if isinstance(mapped.get(key), str):
             mapped[key] = ",".join(starmap(tagger, split_choices(mapped[key])))
     return mapped
+
+
+def _names_a_folder(init: str, within: Path) -> bool:
+    """And not a model on a hub. A run's copy may be yet to make."""
+    return Path(init).is_relative_to(within) or (within / Path(init).expanduser()).is_dir()

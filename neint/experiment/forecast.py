@@ -13,6 +13,8 @@ from neint.runtime.hardware import count_cores, describe
 from neint.translation.name_model import name_setup
 
 _LINES_TAGGED_A_SECOND = 3000
+_TUNED_OUTPUTS = 8000
+"""About how many tokens a fine-tuning's targets have."""
 _CHARACTERS = 200
 """About the size of a name model's output layer."""
 
@@ -25,7 +27,7 @@ def forecast(steps: Sequence[Step], plan: Plan, cluster: Cluster, compute: Compu
     trainings: list[tuple[Setup, int]] = []
     for step in steps:
         if step.function is systems.train:
-            trainings.append((step.arguments["setup"], config.subwords or 0))
+            trainings.append((step.arguments["setup"], config.subwords or _TUNED_OUTPUTS))
         elif step.function is name_models.train_alone:
             trainings.append((step.arguments["setup"], _CHARACTERS))
         elif step.function is learning.train_names:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ne_translator.names import Name
 from neint.experiment.config import Config, Files, GivenLinks
 from neint.experiment.graph import Content, Graph, Output
+from neint.experiment.init import add_init
 from neint.experiment.steps import texts
 from neint.experiment.steps.texts import LINES, Bitext, TaggerName, Text, names_file
 from neint.files.annotations import json_line, read_annotations
@@ -64,7 +65,9 @@ class Inputs:
         }
         second = choose_taggers(config.second_ner, self.pair[1:], fill=False).get(self.pair.target)
         self.second_tagger = self._tagger(second) if second else None
+        self.init = add_init(graph, config.init, self.pair) if config.init else None
         self.settings: dict[str, Any] = {
+            "init": self.init and str(self.init.folder),
             "pair": self.pair.tag,
             "encoding": "utf-8",
             "train": list(map(_stored, train)),

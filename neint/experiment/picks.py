@@ -5,7 +5,19 @@ from contextlib import contextmanager
 
 from pydantic import ValidationError
 
-from neint.engines.sizes import NAME_SIZES, SENTENCE_SIZES, SUBWORDS, SUBWORDS_WITH_HAN, pick_size
+from neint.engines import PRETRAINED, Setup
+from neint.engines.recipe import Recipe
+from neint.engines.sizes import (
+    ARCHITECTURE,
+    NAME_SIZES,
+    SENTENCE_SIZES,
+    SUBWORDS,
+    SUBWORDS_WITH_HAN,
+    Size,
+    pick_size,
+    pretrained_size,
+    tuned_size,
+)
 from neint.experiment.config import Config, invalid
 from neint.experiment.inputs import Inputs
 from neint.runtime.hardware import Device
@@ -21,26 +33,46 @@ def checking_recipes() -> Iterator[None]:
         raise invalid(error, "training") from error
 
 
+def target_tokens(inputs: Inputs) -> float:
+    """Of the training set, roughly."""
+    return inputs.target_bytes / _BYTES_A_PIECE
+
+
+def recipe_of(config: Config, inputs: Inputs) -> Recipe:
+    """Of a config that is resolved."""
+    kept = inputs.init.setup.recipe.model_dump(include=set(ARCHITECTURE)) if inputs.init else {}
+    return Recipe.model_validate(kept | config.training | {"updates": config.updates})
+
+
+def _size_for_tuning(setup: Setup, device: Device) -> Size:
+    if setup.engine == PRETRAINED:
+        return pretrained_size(setup.recipe, device)
+    return tuned_size(setup.recipe)
+
+
 def resolve(config: Config, inputs: Inputs, device: Device) -> tuple[Config, list[str]]:
     """The config with nothing left to pick, and a note on what was picked."""
     pairs = inputs.train.source.length
     size = config.size or pick_size(device, pairs)
     changes = config.training | ({"updates": config.updates} if config.updates else {})
+    init = inputs.init
+    chosen = _size_for_tuning(init.setup, device) if init else SENTENCE_SIZES[size]
     with checking_recipes():
-        recipe = SENTENCE_SIZES[size].fit(inputs.target_bytes / _BYTES_A_PIECE, changes)
+        recipe = chosen.fit(target_tokens(inputs), changes)
         name_recipe = NAME_SIZES[size].fit(0, config.name_model.training)
     # Unless they are given, the name model's updates follow from a lexicon that is yet to be made.
     name_training = name_recipe.model_dump(exclude={"updates"}) | config.name_model.training
     has_han = any("Hani" in language.scripts for language in inputs.pair)
+    subwords = config.subwords or max(SUBWORDS[size], has_han * SUBWORDS_WITH_HAN)
     resolved = inputs.settings | {
         "methods": list(config.chosen_systems()),
         "size": size,
         "updates": recipe.updates,
-        "subwords": config.subwords or max(SUBWORDS[size], has_han * SUBWORDS_WITH_HAN),
-        "training": recipe.model_dump(exclude={"updates"}),
+        "subwords": None if init else subwords,
+        "training": recipe.model_dump(exclude={"updates", *(ARCHITECTURE if init else ())}),
         "name_model": config.name_model.model_copy(update={"training": name_training}),
     }
-    picked = [f"--size {size}"] * (not config.size)
+    picked = [f"--size {size}"] * (not config.size and not init)
     picked += [f"--updates {recipe.updates}"] * ("updates" not in changes)
     where = "a GPU" if device == "cuda" else "a CPU"
     notes = [f"Picked {' '.join(picked)} for {pairs:,} pairs on {where}."] if picked else []

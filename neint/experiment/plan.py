@@ -1,14 +1,14 @@
 """The steps of a comparison that trains its systems."""
 
 from neint.engines import Setup
-from neint.engines.recipe import Recipe
-from neint.experiment.config import Config, SystemChoice
+from neint.experiment.config import UNTOUCHED, Config, SystemChoice
 from neint.experiment.graph import Graph, Output
 from neint.experiment.inputs import Inputs
-from neint.experiment.picks import resolve
+from neint.experiment.picks import recipe_of, resolve
 from neint.experiment.planner import Plan, Planner
-from neint.experiment.steps import pieces, systems
+from neint.experiment.steps import pieces, systems, tuning
 from neint.experiment.steps.systems import FillSources, SystemPlan
+from neint.experiment.steps.tuning import Init
 from neint.runtime.hardware import Device
 
 
@@ -18,11 +18,30 @@ def plan_systems(config: Config, graph: Graph, device: Device) -> Plan:
     planner = _Planner(config, inputs, graph)
     for name, choice in config.chosen_systems().items():
         planner.add_system(name, choice)
+    if inputs.init:
+        planner.add_untouched(inputs.init)
     report = planner.add_trained_report()
     return Plan(config, inputs.notes + picks, report, planner.files, inputs.listed_names)
 
 
 class _Planner(Planner):
+    @property
+    def _engine(self) -> str:
+        return self._inputs.init.setup.engine if self._inputs.init else self._config.engine
+
+    def add_untouched(self, init: Init) -> None:
+        for test, (source, *_) in self._inputs.tests.items():
+            is_tagged = init.method.build().needs.source_entities
+            translated = self._add(
+                "decode",
+                f"{UNTOUCHED} {test}",
+                tuning.translate_untouched,
+                init=init,
+                source=self._shared.tagged_source(test, source) if is_tagged else source,
+                beam=self._config.beam,
+            )
+            self._add_row(UNTOUCHED, UNTOUCHED, None, test, translated)
+
     def add_system(self, name: str, choice: SystemChoice) -> None:
         config, inputs, shared, method = self._config, self._inputs, self._shared, choice.method
         needs = method.build().needs
@@ -39,14 +58,18 @@ class _Planner(Planner):
             train=shared.part("train", inputs.train, needs, choice.noise),
             dev=shared.part("dev", inputs.dev, needs),
         )
-        recipe = Recipe.model_validate(config.training | {"updates": config.updates})
+        recipe, init = recipe_of(config, inputs), inputs.init
         for seed in config.seeds:
-            label, setup = (
-                self._seeded(name, seed),
-                Setup(engine=config.engine, recipe=recipe, seed=seed),
-            )
+            label = self._seeded(name, seed)
+            setup = Setup(engine=self._engine, recipe=recipe, seed=seed)
             model = self._add(
-                "train", label, systems.train, encoded=encoded, method=method, setup=setup
+                "train",
+                label,
+                systems.train,
+                encoded=encoded,
+                method=method,
+                setup=setup,
+                init=init,
             )
             system = SystemPlan(
                 method=method,
@@ -58,6 +81,7 @@ class _Planner(Planner):
                 dictionary=inputs.dictionary if needs.filling else None,
                 memory=memory,
                 beam=config.beam,
+                init=init,
             )
             filling = shared.filling(needs, seed) if needs.filling else FillSources()
             packaged = self._add(
@@ -96,5 +120,7 @@ class _Planner(Planner):
 
     def add_trained_report(self) -> Output:
         config = self._config
-        run = {"size": config.size, "engine": config.engine, "seeds": config.seeds}
+        run = {"size": config.size, "engine": self._engine, "seeds": config.seeds}
+        if self._inputs.init:
+            run["init"] = self._inputs.init.name
         return self.add_report(run, self._shared.selection("train", self._inputs.train))

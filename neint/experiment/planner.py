@@ -39,8 +39,8 @@ class Planner:
     def _path(self, folder: str, test: str, file: str) -> str:
         return f"{folder}/{test}/{file}" if len(self._inputs.tests) > 1 else f"{folder}/{file}"
 
-    def _seeded(self, name: str, seed: int) -> str:
-        return f"{name}.seed{seed}" if len(self._config.seeds) > 1 else name
+    def _seeded(self, name: str, seed: int | None) -> str:
+        return f"{name}.seed{seed}" if seed is not None and len(self._config.seeds) > 1 else name
 
     def _scorable(self, label: str, text: Text, test: str) -> Text:
         """Text to score, tagged for its precision unless the tagger is only annotations."""
@@ -54,8 +54,10 @@ class Planner:
         self.files[self._path("translations", test, "oracle.tsv")] = found, NAMES
         return found
 
-    def _add_row(self, system: str, row: str, seed: int, test: str, translated: Output) -> None:
-        """A row is a system's own, or that of one of its bounds."""
+    def _add_row(
+        self, system: str, row: str, seed: int | None, test: str, translated: Output
+    ) -> None:
+        """A row is a system's own, or that of one of its bounds. One not trained has no seed."""
         label, lines = self._seeded(row, seed), self._inputs.tests[test].source.length
         self.files[self._path("translations", test, f"{label}.txt")] = translated, LINES
         kind = "bound" if row != system else "filled" if system in self._filled else "plain"

@@ -6,7 +6,8 @@ from neint.engines import EngineChoice
 from neint.experiment.config import Config
 from neint.experiment.graph import Graph, Output
 from neint.experiment.inputs import Inputs, TestFiles
-from neint.experiment.steps import learning, pieces, texts
+from neint.experiment.picks import recipe_of, target_tokens
+from neint.experiment.steps import learning, pieces, texts, tuning
 from neint.experiment.steps.systems import FillSources
 from neint.experiment.steps.texts import Bitext, TaggerName, Text
 from neint.languages import Language
@@ -18,6 +19,8 @@ from neint.ner.pipelines import RELEASE
 
 _SHARD_LINES = 25_000
 _MOST_SHARDS = 64
+_TRAIN_TOKENS_A_DEV_TOKEN = 60
+"""A dev set of this size is read six times in a short fine-tuning, at little cost."""
 
 
 class Preparation:
@@ -27,6 +30,8 @@ class Preparation:
 
     @cached_property
     def subwords(self) -> Output:
+        if init := self._inputs.init:
+            return self._add("subwords", "", tuning.take_subwords, init=init)
         train, size = self._inputs.train, self._config.subwords
         assert size
         return self._add("subwords", "", pieces.learn_subwords, train=train, size=size)
@@ -78,6 +83,25 @@ class Preparation:
         return self._tagged(f"{label}.{self._pair.target} again", text, tagger, self._pair.target)
 
     def selection(self, label: str, part: Bitext) -> Output:
+        """A fine-tuning that is too short for the corpus takes the pairs that have names."""
+        usable = self._usable(label, part)
+        if not self._inputs.init:
+            return usable
+        recipe = recipe_of(self._config, self._inputs)
+        tokens = recipe.updates * recipe.batch_tokens
+        if tokens >= target_tokens(self._inputs):
+            return usable
+        return self._add(
+            "subwords",
+            f"{label} with names",
+            pieces.prefer_names,
+            text=part._replace(source=self.tagged_source(label, part.source)),
+            selection=usable,
+            subwords=self.subwords,
+            tokens=tokens if label == "train" else tokens // _TRAIN_TOKENS_A_DEV_TOKEN,
+        )
+
+    def _usable(self, label: str, part: Bitext) -> Output:
         return self._add(
             "subwords",
             f"{label} lengths",

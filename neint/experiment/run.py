@@ -53,8 +53,9 @@ def compare(
 
     `config` is a preset's name or a YAML file, and `settings` override its keys, as in
     `compare(pair="en-de", train=("train.en", "train.de"), methods=["factors"])`. With no data, it
-    runs the demo. With `translator`, nothing is trained, and the methods take names through that
-    one. Steps that the folder `out` already holds are not run again.
+    runs the demo. With `init`, every system is fine-tuned from that model. With `translator`,
+    nothing is trained, and the methods take names through that one. Steps that the folder `out`
+    already holds are not run again.
     """
     loaded = load_config(config, settings)
     if not dry_run:

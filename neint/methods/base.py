@@ -116,7 +116,8 @@ class Method(BaseModel):
     ) -> Iterator[tuple[Streams, Sequence[int]]]:
         """Give each training pair's source streams and target ids."""
         for pair in pairs:
-            yield self.encode(pair.source, vocabulary), vocabulary.subwords.encode(pair.target.text)
+            target = vocabulary.subwords.target.encode(pair.target.text)
+            yield self.encode(pair.source, vocabulary), target
 
     def mark(self, sentence: Sentence, knowledge: Knowledge) -> Sentence:
         """Give a line to translate its final entities. No cut into parts falls inside one.

@@ -72,7 +72,7 @@ class Hybrid(Method):
                 in_target = {places[span]: id for span, id in in_source.items()}
                 yield (
                     self._encode(source, in_source, vocabulary),
-                    mask(target, in_target, vocabulary),
+                    mask(target, in_target, vocabulary.subwords.target),
                 )
 
     def mark(self, sentence: Sentence, knowledge: Knowledge) -> Sentence:

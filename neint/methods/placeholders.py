@@ -7,14 +7,15 @@ from itertools import groupby
 from neint.methods.base import NameTrace, Translation
 from neint.names.filling import Fill, Request
 from neint.text.sentence import Sentence, Span
+from neint.text.subwords import Subwords
 from neint.text.vocabulary import Vocabulary
 
 Masked = Mapping[int, tuple[str, str]]
 """The name and type behind each placeholder's id."""
 
 
-def mask(sentence: Sentence, placeholders: Mapping[Span, int], vocabulary: Vocabulary) -> list[int]:
-    stretches = vocabulary.subwords.cut(sentence.with_entities(placeholders), attach_spaces=False)
+def mask(sentence: Sentence, placeholders: Mapping[Span, int], subwords: Subwords) -> list[int]:
+    stretches = subwords.cut(sentence.with_entities(placeholders), attach_spaces=False)
     return [id for ids, entity in stretches for id in ([placeholders[entity]] if entity else ids)]
 
 

@@ -60,7 +60,8 @@ class TagReplace(Method):
             in_target = {
                 partner[entity]: placeholder for entity, placeholder in placeholders.items()
             }
-            yield [mask(source, placeholders, vocabulary)], mask(target, in_target, vocabulary)
+            subwords = vocabulary.subwords
+            yield [mask(source, placeholders, subwords)], mask(target, in_target, subwords.target)
 
     def mark(self, sentence: Sentence, knowledge: Knowledge) -> Sentence:
         """A required name is masked whatever its type, as the first of `types` if need be."""
@@ -80,7 +81,7 @@ class TagReplace(Method):
                 (e for e in sentence.entities if e.type in self.types), vocabulary
             )
             state = _State(sentence, placeholders)
-            prepared.append(Prepared([mask(sentence, placeholders, vocabulary)], state))
+            prepared.append(Prepared([mask(sentence, placeholders, vocabulary.subwords)], state))
         return prepared
 
     def dropped(

@@ -133,8 +133,11 @@ def notes(results: Results, test: TestSet) -> Iterator[str]:
         yield "With one seed, p leaves out the luck of training. To take it in, add --seeds."
     if trained := [(one.name, one.training) for one in systems if one.training]:
         pairs, hardware = results.run["pairs"], dict.fromkeys(t.hardware for _, t in trained)
+        made = f"Size {results.run['size']}, engine {results.run['engine']}"
+        if init := results.run.get("init"):
+            made = f"Fine-tuned from {init}"
         yield (
-            f"Size {results.run['size']}, engine {results.run['engine']}, "
+            f"{made}, "
             f"on {' and '.join(hardware)}. {pairs['kept']:,} training pairs, after dropping "
             f"{pairs['blank']:,} with a blank side and {pairs['too_long']:,} too long. "
             f"Updates: {', '.join(f'{name} {training.updates:,}' for name, training in trained)}."

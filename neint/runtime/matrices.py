@@ -67,11 +67,12 @@ class _OneDnnLinear(torch.autograd.Function):
         return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor | None]:
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor | None, Tensor | None]:
         x, weight, bias = ctx.saved_tensors
         inputs, outputs = x.flatten(0, -2).T, gradient.flatten(0, -2).T
-        # oneDNN copies a transposed first operand, so the narrower one goes first.
-        of_weight = (
-            linear(inputs, outputs).T if len(inputs) < len(outputs) else linear(outputs, inputs)
-        )
+        of_weight = None
+        if weight.requires_grad:
+            # oneDNN copies a transposed first operand, so the narrower one goes first.
+            is_narrower = len(inputs) < len(outputs)
+            of_weight = linear(inputs, outputs).T if is_narrower else linear(outputs, inputs)
         return linear(gradient, weight.T), of_weight, None if bias is None else outputs.sum(1)

@@ -1,8 +1,10 @@
-"""Subwords that decode back to exactly the line that they were cut from."""
+"""Cuts lines into the pieces that a model reads, and joins them again."""
 
 from __future__ import annotations
 
 import io
+import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -12,50 +14,30 @@ from ne_translator.engine import EOS, UNK
 from neint.runtime.errors import UserError
 from neint.text.sentence import Sentence, Span, Stretch
 
-_SPACE = "▁"
+SPACE = "▁"
 """How SentencePiece writes a space. One that the user typed is spelled in bytes."""
+_BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 
 
-class Subwords:
-    def __init__(self, model: bytes) -> None:
-        self._model = model
-        self._processor = processor = SentencePieceProcessor(model_proto=model)
-        self._bytes = [_bytes_of(processor, id) for id in range(len(processor))]
-        self._typed_space = [processor.piece_to_id(f"<0x{byte:02X}>") for byte in _SPACE.encode()]
+class Subwords(ABC):
+    _bytes: list[bytes]
+    """What each id spells."""
 
-    @classmethod
-    def learn(cls, lines: Iterable[str], size: int) -> Subwords:
-        """Learn up to `size` BPE pieces. Rare characters are spelled in bytes."""
-        model = io.BytesIO()
-        try:
-            SentencePieceTrainer.train(
-                sentence_iterator=(f" {line}" for line in lines),
-                model_writer=model,
-                model_type="bpe",
-                vocab_size=size,
-                hard_vocab_limit=False,
-                character_coverage=0.9995,
-                byte_fallback=True,
-                normalization_rule_name="identity",
-                remove_extra_whitespaces=False,
-                add_dummy_prefix=False,
-                unk_id=UNK,
-                eos_id=EOS,
-                bos_id=-1,
-                num_threads=1,
-                minloglevel=2,
-            )
-        except RuntimeError as error:
-            reason = str(error).rpartition("] ")[2].partition(" Increase")[0]
-            raise UserError(f"Cannot learn {size:,} subwords from this text. {reason}") from error
-        return cls(model.getvalue())
+    @abstractmethod
+    def save(self, folder: Path) -> None: ...
 
-    @classmethod
-    def load(cls, folder: Path) -> Subwords:
-        return cls((folder / "subwords.model").read_bytes())
+    @abstractmethod
+    def pieces(self) -> list[str]:
+        """Each id's piece, as its tokeniser spells it."""
 
-    def save(self, folder: Path) -> None:
-        (folder / "subwords.model").write_bytes(self._model)
+    @abstractmethod
+    def _ids(self, text: str) -> list[int]:
+        """Of any part of a line."""
+
+    @property
+    def target(self) -> Subwords:
+        """The same ids, for cutting a target. A Marian model cuts each side in its own way."""
+        return self
 
     def __len__(self) -> int:
         return len(self._bytes)
@@ -89,20 +71,63 @@ class Subwords:
         """The text of any run of pieces. Bytes that spell no character are left out."""
         return b"".join([self._bytes[id] for id in ids]).decode(errors="ignore")
 
+
+class LearnedSubwords(Subwords):
+    """They decode back to exactly the line that they were cut from."""
+
+    def __init__(self, model: bytes) -> None:
+        self._model = model
+        self._processor = processor = SentencePieceProcessor(model_proto=model)
+        self._bytes = list(map(bytes_of, self.pieces()))
+        self._bytes[UNK] = self._bytes[EOS] = b""
+        self._typed_space = [processor.piece_to_id(f"<0x{byte:02X}>") for byte in SPACE.encode()]
+
+    @classmethod
+    def learn(cls, lines: Iterable[str], size: int) -> LearnedSubwords:
+        """Learn up to `size` BPE pieces. Rare characters are spelled in bytes."""
+        model = io.BytesIO()
+        try:
+            SentencePieceTrainer.train(
+                sentence_iterator=(f" {line}" for line in lines),
+                model_writer=model,
+                model_type="bpe",
+                vocab_size=size,
+                hard_vocab_limit=False,
+                character_coverage=0.9995,
+                byte_fallback=True,
+                normalization_rule_name="identity",
+                remove_extra_whitespaces=False,
+                add_dummy_prefix=False,
+                unk_id=UNK,
+                eos_id=EOS,
+                bos_id=-1,
+                num_threads=1,
+                minloglevel=2,
+            )
+        except RuntimeError as error:
+            reason = str(error).rpartition("] ")[2].partition(" Increase")[0]
+            raise UserError(f"Cannot learn {size:,} subwords from this text. {reason}") from error
+        return cls(model.getvalue())
+
+    @classmethod
+    def load(cls, folder: Path) -> LearnedSubwords:
+        return cls((folder / "subwords.model").read_bytes())
+
+    def save(self, folder: Path) -> None:
+        (folder / "subwords.model").write_bytes(self._model)
+
     def pieces(self) -> list[str]:
-        """Each id's piece, as SentencePiece spells it."""
-        return self._processor.id_to_piece(list(range(len(self))))
+        return self._processor.id_to_piece(list(range(len(self._processor))))
 
     def _ids(self, text: str) -> list[int]:
-        first, *rest = text.split(_SPACE)
+        first, *rest = text.split(SPACE)
         ids: list[int] = self._processor.encode(first)
         for part in rest:
             ids += self._typed_space + self._processor.encode(part)
         return ids
 
 
-def _bytes_of(processor: SentencePieceProcessor, id: int) -> bytes:
-    piece: str = processor.id_to_piece(id)
-    if processor.is_byte(id):
-        return bytes([int(piece[1:-1], 16)])
-    return b"" if id in (UNK, EOS) else piece.replace(_SPACE, " ").encode()
+def bytes_of(piece: str) -> bytes:
+    if byte := _BYTE.fullmatch(piece):
+        return bytes.fromhex(byte[1])
+    return piece.replace(SPACE, " ").encode()

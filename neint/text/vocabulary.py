@@ -1,8 +1,15 @@
 """One system's vocabulary: the run's subwords, then its method's reserved tokens."""
 
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
-from neint.text.subwords import Subwords
+from neint.text.borrowed_subwords import TOKENS, BorrowedSubwords
+from neint.text.subwords import LearnedSubwords, Subwords
+
+
+def load_subwords(folder: Path) -> Subwords:
+    kind = BorrowedSubwords if (folder / TOKENS).exists() else LearnedSubwords
+    return kind.load(folder)
 
 
 class Vocabulary:

@@ -5,7 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ne_translator.units import Vocabulary as NameVocabulary
-from neint.engines import Compute
+from neint.engines import PRETRAINED, Compute
+from neint.engines.shape import Frame, Shape
 from neint.files.lines import StrPath
 from neint.runtime.errors import UserError, unknown
 from neint.translation.manifest import (
@@ -46,8 +47,19 @@ def export(model: StrPath, *, out: StrPath, to: str = "ctranslate2") -> None:
         for name in _WORD_VOCABULARIES:
             if (path := exported / f"{name}_vocabulary.json").exists():
                 path.write_text(json.dumps(_respelled(json.loads(path.read_bytes()), tokens)))
+        if setup.engine == PRETRAINED:
+            _write_frame(Shape.load(folder / "engine").frame, tokens, exported)
         exported.replace(out)
 
 
 def _respelled(spelled_ids: list[str], tokens: list[str]) -> list[str]:
     return [tokens[int(id)] if id.isdigit() else id for id in spelled_ids]
+
+
+def _write_frame(frame: Frame, tokens: list[str], exported: Path) -> None:
+    """The tokens that a pretrained model wants around a source, and as its target's prefix."""
+    before, after, (first, *prefix) = ([tokens[id] for id in ids] for _, ids in frame)
+    described = {"before": before, "after": after, "target_prefix": prefix}
+    (exported / "frame.json").write_text(json.dumps(described))
+    config = exported / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_bytes()) | {"decoder_start_token": first}))

@@ -17,7 +17,7 @@ from neint.engines.shape import Shape
 from neint.files.name_lists import load_names
 from neint.languages import Pair
 from neint.methods.base import Method
-from neint.text.subwords import Subwords
+from neint.text.vocabulary import load_subwords
 
 _MEMORY_THAT_PROVES_A_NAME_MODEL = 10 * MIN_NAMES
 """Memory has more names than the name model was offered, so only a good many prove that."""
@@ -35,7 +35,7 @@ def damage_to_system(
     yield from _damage_to_files(folder, required, setup)
 
     try:
-        size = len(Subwords.load(folder)) + len(method.tokens)
+        size = len(load_subwords(folder)) + len(method.tokens)
     except RuntimeError:
         size = 0
     if size != Shape.load(folder / "engine").vocabulary_size:

@@ -18,15 +18,14 @@ from pydantic import (
 )
 
 from neint.engines import Setup
-from neint.languages import Pair, parse_language
+from neint.languages import Language, Pair, parse_language
 from neint.methods import find_method
 from neint.methods.base import Method
 from neint.names.knowledge import NAME_FILES
 from neint.runtime.errors import UserError
 from neint.runtime.parts import Parts, find_damage, list_parts
 from neint.runtime.ranges import MAX_BEAM
-from neint.text.subwords import Subwords
-from neint.text.vocabulary import Vocabulary
+from neint.text.vocabulary import Vocabulary, load_subwords
 
 FORMAT = 2
 """Format 1 has no `parts` and no `digest`."""
@@ -117,6 +116,11 @@ def check_unused(folder: Path) -> None:
         raise UserError(f"{folder} is in use. Give --out a new folder.")
 
 
+def check_pair(given: str | None, own: Pair, folder: Path) -> None:
+    if given and not all(map(Language.is_written_as, Pair.parse(given), own)):
+        raise UserError(f"{folder} translates {own}, not {given}.")
+
+
 class _Versioned(BaseModel):
     format: int
 
@@ -177,7 +181,7 @@ class SystemManifest(_TrainedManifest):
 
     def vocabulary(self, subwords_folder: Path) -> Vocabulary:
         tokens = self.method.build().tokens
-        return Vocabulary(Subwords.load(subwords_folder), tokens, self.unlearned_tokens)
+        return Vocabulary(load_subwords(subwords_folder), tokens, self.unlearned_tokens)
 
     def _check_usable(self, path: Path) -> None:
         super()._check_usable(path)

@@ -27,7 +27,7 @@ from neint.runtime.errors import UserError
 from neint.runtime.hardware import DeviceChoice, count_cores, pick_device
 from neint.runtime.parts import hash_of
 from neint.text.sentence import Sentence
-from neint.translation.manifest import SteeredManifest, SystemManifest, manifest_kind
+from neint.translation.manifest import SteeredManifest, SystemManifest, check_pair, manifest_kind
 from neint.translation.steering import SteeredSystem
 from neint.translation.system import System
 
@@ -74,7 +74,7 @@ def open_translator(translator: Named, wishes: Wishes) -> Opened:
 
     folder = Path(translator)
     manifest = _manifest_kind(folder).load(folder)
-    _check_pair(wishes.pair, manifest.pair, folder)
+    check_pair(wishes.pair, manifest.pair, folder)
     if manifest.tagger:
         file = folder / manifest.file
         manifest.tagger = _tagger(manifest.tagger, wishes.ner, file, manifest.pair.source)
@@ -122,7 +122,7 @@ class _Folder(Backend):
         if _manifest_kind(folder) is SteeredManifest:
             raise UserError(f"{argument} only names a translator. Name that one itself.")
         manifest = SystemManifest.read(folder)
-        _check_pair(options.pair and options.pair.tag, manifest.pair, folder)
+        check_pair(options.pair and options.pair.tag, manifest.pair, folder)
         super().__init__(str(folder), options._replace(pair=manifest.pair))
         self.identity, self._device = hash_of(folder / manifest.file), options.device
         self._loaded: LinesToLines | None = None
@@ -207,11 +207,6 @@ class _Steered:
     def finish(self) -> None:
         if self._replies:
             self._replies.forget_used()
-
-
-def _check_pair(given: str | None, own: Pair, folder: Path) -> None:
-    if given and not all(map(Language.is_written_as, Pair.parse(given), own)):
-        raise UserError(f"{folder} translates {own}, not {given}.")
 
 
 def _permitted(manifest: SteeredManifest, folder: Path, wishes: Wishes) -> Named:

@@ -6,9 +6,9 @@ from functools import cached_property
 from neint.backends.base import Answer, Ask, Backend, Options
 from neint.backends.pretrained.checkpoints import Checkpoint, find_checkpoint
 from neint.backends.pretrained.families import frame_for, own_pair
-from neint.backends.pretrained.pieces import load_pieces
 from neint.backends.pretrained.searches import Search, start_search
 from neint.runtime.errors import UserError
+from neint.text.pieces import load_pieces
 
 _MOST_PIECES = 200
 """These models were trained on sentences. They take 512, and lose their way well before."""
@@ -28,7 +28,7 @@ class Pretrained(Backend):
         super().__init__(self._checkpoint.name, options._replace(pair=pair))
         self.identity, self._options = self._checkpoint.identity, options
         self._frame = frame_for(self._checkpoint, self.pair)
-        self._pieces = load_pieces(self._checkpoint)
+        self._pieces = load_pieces(self._checkpoint.folder, self._checkpoint.tokens)
 
     @cached_property
     def _search(self) -> Search:
@@ -36,13 +36,13 @@ class Pretrained(Backend):
 
     def answer(self, asks: Sequence[Ask], beam: int) -> Iterator[Answer]:
         frame, pieces = self._frame, self._pieces
-        before = [*frame.before, *pieces.encode_task(frame.task)]
-        sources = [[*before, *pieces.encode(ask.text), *frame.after] for ask in asks]
+        before = [*frame.before, *pieces.source.raw(frame.task)]
+        sources = [[*before, *pieces.source.words(ask.text), *frame.after] for ask in asks]
         for number, outputs in self._search.run(sources, frame.start, beam):
             yield Answer(number, list(map(pieces.decode, outputs)))
 
     def fits(self, text: str) -> bool:
-        return len(text) < _MOST_PIECES or len(self._pieces.encode(text)) <= _MOST_PIECES
+        return len(text) < _MOST_PIECES or len(self._pieces.source.words(text)) <= _MOST_PIECES
 
     def can_write(self, text: str) -> bool:
         return self._pieces.can_write(text)

@@ -7,15 +7,8 @@ from typing import NamedTuple
 from neint.backends.pretrained.checkpoints import Checkpoint
 from neint.languages import Language, Pair, find_language
 from neint.runtime.errors import UserError
+from neint.text.control_tokens import END, M2M, MADLAD, MARIAN, MBART, NLLB
 
-END = "</s>"
-_NLLB = re.compile(r"([a-z]{3}_[A-Z][a-z]{3})")
-_M2M = re.compile(r"__([a-z]{2,3})__")
-_MBART = re.compile(r"([a-z]{2})_[A-Z]{2}")
-"""Its regions, such as XX, mean nothing."""
-_MARIAN = re.compile(r">>(\w+)<<")
-_MADLAD = re.compile(r"<2(\w+)>")
-LANGUAGE_TOKEN = "|".join(one.pattern for one in (_NLLB, _M2M, _MBART, _MARIAN, _MADLAD))
 _ONLY_IN_MBART_50 = "af_ZA"
 _T5_TASK = re.compile(r"translation_(\w+?)_to_(\w+)")
 
@@ -76,11 +69,11 @@ def _madlad(checkpoint: Checkpoint, pair: Pair, tokens: Tokens) -> Frame:
 
 
 _FAMILIES: list[tuple[re.Pattern[str], Callable[[Checkpoint, Pair, Tokens], Frame]]] = [
-    (_NLLB, _nllb_or_m2m),
-    (_M2M, _nllb_or_m2m),
-    (_MBART, _mbart),
-    (_MARIAN, _marian),
-    (_MADLAD, _madlad),
+    (NLLB, _nllb_or_m2m),
+    (M2M, _nllb_or_m2m),
+    (MBART, _mbart),
+    (MARIAN, _marian),
+    (MADLAD, _madlad),
 ]
 
 

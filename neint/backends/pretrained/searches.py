@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
 from neint.backends.pretrained.checkpoints import Checkpoint
-from neint.backends.pretrained.families import END
 from neint.runtime.errors import UserError
 from neint.runtime.hardware import Device, DeviceChoice, count_cores, do_without_gpu, pick_device
 from neint.runtime.loaded_models import LoadedModel, like_lengths
+from neint.text.control_tokens import END, UNKNOWN
 
 Tokens = list[str]
 Found = Iterator[tuple[int, list[Tokens]]]
@@ -107,7 +107,7 @@ class TransformersSearch:
         import torch
         from transformers import GenerationConfig
 
-        config, unknown = self._model.config, self._ids["<unk>"]
+        config, unknown = self._model.config, self._ids[UNKNOWN]
         pad, longest = config.pad_token_id, len(sources[0])
         rows = [[self._ids.get(token, unknown) for token in source] for source in sources]
         ids = torch.tensor([row + [pad] * (longest - len(row)) for row in rows])

@@ -28,7 +28,7 @@ def export(model: Transformer, shape: Shape, folder: Path) -> None:
     # CTranslate2 ends each stream with its EOS token, which in a factor stream stands for 0.
     spec.config.add_source_eos = True
     factors = [torch.cat([table, table[:1]]) for table in model.factors]
-    tables = [model.words[:, : model.word_width], *factors]
+    tables = [model.source_words(model.words), *factors]
     for embeddings, table in zip(spec.encoder.embeddings, tables, strict=True):
         embeddings.weight = _array(table)
     spec.register_source_vocabulary([spell(id) for id in range(shape.vocabulary_size)])

@@ -5,9 +5,9 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from ne_translator.engine import EOS, UNK
+from neint.engines.packing import POSITION, SEGMENT, TOKEN
 from neint.engines.shape import Shape
 from neint.engines.torch.model import Transformer, attention_mask
-from neint.engines.torch.packing import POSITION, SEGMENT, TOKEN
 from neint.runtime.matrices import add_product, linear
 
 _CPU_CHUNK = 512

@@ -5,15 +5,19 @@ Shapes: B rows, S source positions, T target positions, D width, H heads.
 
 import math
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from neint.engines.recipe import FACTOR_WIDTH, Recipe
 from neint.engines.shape import MAX_POSITIONS, Shape, Sinusoids
 from neint.runtime.matrices import Linear
+
+WEIGHTS = "weights.safetensors"
 
 
 class KeysValues(NamedTuple):
@@ -138,8 +142,7 @@ class Transformer(nn.Module):
         recipe, factors = shape.recipe, shape.factors
         self.width = recipe.width
         self.concat = factors.combine == "concat"
-        # Concatenated factors take their dimensions from the source word, so the width stays.
-        self.word_width = self.width - self.concat * FACTOR_WIDTH * len(factors.sizes)
+        self.word_width = shape.word_width
         self.encoder = [EncoderLayer(recipe) for _ in range(recipe.encoder_layers)]
         self.decoder = [DecoderLayer(recipe) for _ in range(recipe.decoder_layers)]
         self.layers = nn.ModuleList([*self.encoder, *self.decoder])
@@ -151,6 +154,9 @@ class Transformer(nn.Module):
         self.factors = nn.ParameterList(
             self._embedding(size, FACTOR_WIDTH if self.concat else self.width)
             for size in factors.sizes
+        )
+        self.source_offset = (
+            nn.Parameter(torch.zeros(self.width)) if shape.inherited_width else None
         )
         self.register_buffer("positions", _sinusoids(self.width, shape.sinusoids), persistent=False)
 
@@ -173,12 +179,21 @@ class Transformer(nn.Module):
     def _place(self, embedded: Tensor, positions: Tensor) -> Tensor:
         return self.dropout(embedded * math.sqrt(self.width) + self.positions[positions])
 
+    def source_words(self, words: Tensor) -> Tensor:
+        """What the encoder gets of these embeddings."""
+        words = words[..., : self.word_width]
+        if self.source_offset is None:
+            return words
+        return F.pad(words, (0, self.width - self.word_width)) + self.source_offset
+
+    def join(self, words: Tensor, factors: list[Tensor]) -> Tensor:
+        return torch.cat([words, *factors], -1) if self.concat else sum(factors, words)
+
     def encode(self, tokens: Tensor, positions: Tensor, mask: Tensor) -> list[KeysValues]:
         """Read B S streams tokens into each decoder layer's memory."""
         ids, *streams = tokens.unbind(-1)
-        words = F.embedding(ids, self.words)[..., : self.word_width]
-        factors = list(map(F.embedding, streams, self.factors))
-        x = torch.cat([words, *factors], -1) if self.concat else sum(factors, words)
+        words = self.source_words(F.embedding(ids, self.words))
+        x = self.join(words, list(map(F.embedding, streams, self.factors)))
         x = self._place(x, positions)
         for layer in self.encoder:
             x = self._fastest(layer)(x, mask)
@@ -202,6 +217,13 @@ class Transformer(nn.Module):
             x, seen = self._fastest(layer)(x, mask, memory, memory_mask, past)
             extended.append(seen)
         return self.decoder_norm(x), extended
+
+
+def load_model(folder: Path) -> Transformer:
+    """The trained network, in fp32 on the CPU."""
+    model = Transformer(Shape.load(folder))
+    model.load_state_dict(load_file(folder / WEIGHTS))
+    return model.eval()
 
 
 def _sinusoids(width: int, waves: Sinusoids) -> Tensor:

@@ -16,8 +16,8 @@ from neint.languages import Pair
 from neint.methods.base import TrainingPair
 from neint.names.knowledge import Knowledge, NameFiles
 from neint.runtime.errors import UserError
-from neint.text.subwords import Subwords
-from neint.text.vocabulary import Vocabulary
+from neint.text.subwords import LearnedSubwords
+from neint.text.vocabulary import Vocabulary, load_subwords
 from neint.translation.manifest import MethodChoice
 
 _PAIRS_FOR_SUBWORDS = 1_000_000
@@ -51,20 +51,23 @@ class Part(NamedTuple):
 def learn_subwords(work: Work, *, train: Bitext, size: int) -> None:
     stride = -(-train.source.length // _PAIRS_FOR_SUBWORDS)
     lines = chain.from_iterable(islice(train.lines(), 0, None, stride))
-    Subwords.learn(lines, size).save(work.folder)
+    LearnedSubwords.learn(lines, size).save(work.folder)
 
 
 @step()
 def select(work: Work, *, text: Bitext, subwords: Output, max_pieces: int) -> None:
     """Decide, once for all systems, which pairs are left out as blank or too long."""
-    encode = Subwords.load(subwords.path).encode
+    of_sources = load_subwords(subwords.path)
+    of_targets = of_sources.target
     kept = np.zeros(text.source.length, np.bool_)
     blank = longest = 0
     for index, (source, target) in enumerate(text.lines()):
         work.progress(index, len(kept))
         if not source.strip() or not target.strip():
             blank += 1
-        elif max(length := len(encode(source)), len(encode(target))) <= max_pieces:
+            continue
+        length = len(of_sources.encode(source))
+        if max(length, len(of_targets.encode(target))) <= max_pieces:
             kept[index] = True
             longest = max(longest, length)
     selection = Selection(int(kept.sum()), blank, len(kept) - blank - int(kept.sum()), longest)
@@ -73,6 +76,29 @@ def select(work: Work, *, text: Bitext, subwords: Output, max_pieces: int) -> No
             f"No pair of the training or dev set is usable: {blank:,} have a blank side, and "
             f"{selection.too_long:,} are longer than max_pieces ({max_pieces})."
         )
+    _save_selection(work, selection, kept)
+
+
+@step()
+def prefer_names(
+    work: Work, *, text: Bitext, selection: Output, subwords: Output, tokens: int
+) -> None:
+    """Narrow a selection to so many target tokens, drawn first from the pairs with a name."""
+    usable = np.flatnonzero(np.load(selection / "kept.npy"))
+    has_name = np.fromiter((bool(one.entities) for one in text.source.sentences()), np.bool_)
+    drawn = np.random.default_rng(0).permutation(usable)
+    order = drawn[np.argsort(~has_name[drawn], kind="stable")][: tokens + 1].tolist()
+    wanted, encode = set(order), load_subwords(subwords.path).target.encode
+    targets = {at: line for at, line in enumerate(text.target.lines()) if at in wanted}
+    kept = np.zeros(text.source.length, np.bool_)
+    for index in order:
+        kept[index] = True
+        if (tokens := tokens - len(encode(targets[index])) - 1) <= 0:
+            break
+    _save_selection(work, load_selection(selection)._replace(kept=int(kept.sum())), kept)
+
+
+def _save_selection(work: Work, selection: Selection, kept: NDArray[np.bool_]) -> None:
     np.save(work.folder / "kept.npy", kept)
     (work.folder / "selection.json").write_text(json.dumps(selection._asdict()))
 
@@ -93,7 +119,7 @@ def encode(
     dev: Part,
 ) -> None:
     built, knowledge = method.build(), Knowledge.load(NameFiles(memory=memory_file(memory)), pair)
-    vocabulary = Vocabulary(Subwords.load(subwords.path), built.tokens)
+    vocabulary = Vocabulary(load_subwords(subwords.path), built.tokens)
 
     def save(name: str, part: Part) -> NDArray[np.int64]:
         """Gives the number of times that each id stands in the sources."""

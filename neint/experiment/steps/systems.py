@@ -12,11 +12,13 @@ from pydantic import TypeAdapter
 from ne_translator.engine import Validation
 from ne_translator.names import lookup_key
 from neint.engines import Setup
+from neint.engines.base import BuiltInEngine
 from neint.evaluation.results import Training
 from neint.experiment.graph import Output, Work, step
 from neint.experiment.steps.learning import GUESSES, NAME_MODEL, load_oracle, memory_file
 from neint.experiment.steps.pieces import load_encoding, load_task
 from neint.experiment.steps.texts import LINES, TAGGER, TaggerName, Text, names_file
+from neint.experiment.steps.tuning import Init
 from neint.files.lines import store_lines, stored_lines
 from neint.languages import Pair
 from neint.methods.base import Translation
@@ -52,16 +54,23 @@ class SystemPlan(NamedTuple):
     dictionary: Output | None
     memory: Output | None
     beam: int
+    init: Init | None
 
     def manifest(self) -> SystemManifest:
-        encoding = load_encoding(self.encoded)
+        """A fine-tuned model also knows what its first training taught it."""
+        _, unlearned, longest = load_encoding(self.encoded)
+        if self.init:
+            first = SystemManifest.read(self.init.folder)
+            longest = max(longest, first.longest_source)
+            if first.method == self.method:
+                unlearned = [token for token in unlearned if token in first.unlearned_tokens]
         return SystemManifest(
             pair=self.pair,
             setup=self.setup,
             method=self.method,
             tagger=self.tagger.value if self.tagger else None,
-            longest_source=encoding.longest_source,
-            unlearned_tokens=encoding.unlearned_tokens,
+            longest_source=longest,
+            unlearned_tokens=unlearned,
             beam=self.beam,
         )
 
@@ -80,11 +89,15 @@ class SystemPlan(NamedTuple):
 
 
 @step(accelerated=True)
-def train(work: Work, *, encoded: Output, method: MethodChoice, setup: Setup) -> None:
-    engine = setup.start(work.compute)
-    save_training(
-        work, engine.train(load_task(encoded, method), work.folder / "engine", work.progress)
-    )
+def train(
+    work: Work, *, encoded: Output, method: MethodChoice, setup: Setup, init: Init | None
+) -> None:
+    engine, task = setup.start(work.compute), load_task(encoded, method)
+    if init and isinstance(engine, BuiltInEngine):
+        history = engine.train(task, work.folder / "engine", work.progress, init.start_for(method))
+    else:
+        history = engine.train(task, work.folder / "engine", work.progress)
+    save_training(work, history)
 
 
 def save_training(work: Work, history: Sequence[Validation]) -> None:

@@ -4,6 +4,9 @@ It follows CTranslate2's rules for finishing and ranking, so that a model transl
 and on a CPU. Shapes: B unfinished sentences, K beams, V outputs.
 """
 
+from collections.abc import Callable
+from typing import Protocol
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -11,9 +14,8 @@ from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ne_translator.engine import EOS, UNK, Hypothesis, Progress, Sequences, no_progress
+from neint.engines.packing import one_to_a_row
 from neint.engines.shape import Shape
-from neint.engines.torch.model import KeysValues, Transformer, attention_mask
-from neint.engines.torch.packing import POSITION, SEGMENT, TOKEN, one_to_a_row
 from neint.runtime.errors import RunError
 from neint.runtime.gpus import is_out_of_memory
 
@@ -26,11 +28,23 @@ _KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBacke
 """Not cuDNN's, which plans anew for each shape, and so for each step."""
 
 
+class Beams(Protocol):
+    """A model at work on a batch. Each sentence has K rows, side by side."""
+
+    def logits(self, written: Tensor) -> Tensor:
+        """Of each row's next output, given all the ids that it has written."""
+
+    def keep(self, rows: Tensor, sentences: Tensor | None) -> None:
+        """Go on from these rows. If some sentences have ended, `sentences` are the others."""
+
+
 class BeamSearch:
-    def __init__(self, model: Transformer, shape: Shape) -> None:
-        self._model = model.eval()
-        self._shape = shape
-        self._outputs = torch.tensor(shape.outputs, device=model.words.device)
+    def __init__(
+        self, start: Callable[[Tensor, int], Beams], shape: Shape, device: torch.device
+    ) -> None:
+        """`start` takes sources, one to a row, and K."""
+        self._start, self._shape = start, shape
+        self._outputs = torch.tensor(shape.outputs, device=device)
 
     @torch.inference_mode()
     @sdpa_kernel(_KERNELS)
@@ -38,6 +52,7 @@ class BeamSearch:
         self, sources: Sequences, *, beam: int, progress: Progress = no_progress
     ) -> list[list[Hypothesis]]:
         limits = self._shape.output_limits(sources)
+        sources = self._shape.frame.around(sources)
         found: dict[int, list[Hypothesis]] = {}
         lengths, tokens = sources.lengths, self._room() // beam
         waiting = np.argsort(-lengths, kind="stable")  # so that a batch is of like lengths
@@ -72,24 +87,16 @@ class BeamSearch:
     def _search(
         self, source: Tensor, limits: NDArray[np.int64], beam: int
     ) -> list[list[Hypothesis]]:
-        model, device = self._model, source.device
-        layer = model.words[self._outputs]
-        mask = attention_mask(source[:, None, :, SEGMENT] > 0, layer.dtype)
-        memories = model.encode(source[..., TOKEN:], source[..., POSITION], mask)
-        positions = torch.arange(int(limits.max()), device=device)
-
+        beams, device = self._start(source, beam), source.device
         finished: list[list[Hypothesis]] = [[] for _ in source]
         sentences = np.arange(len(source))  # B
         wanted = np.full(len(source), beam)
-        written = torch.full((len(source) * beam, 1), EOS, device=device)  # B*K, steps + 1
+        written = self._outputs.new_empty(len(source) * beam, 0)  # B*K, steps
         scores = torch.full((len(source), beam), -torch.inf, device=device)  # B K
         scores[:, 0] = 0  # the beams start out alike, so only one may grow
-        cache, width = None, min(2 * beam, len(layer))
-        for step in range(len(positions)):
-            states, cache = model.decode(
-                written[:, -1:], positions[step : step + 1], None, memories, mask, cache
-            )
-            logits = states[:, 0] @ layer.T  # B*K V
+        width = min(2 * beam, len(self._outputs))
+        for step in range(int(limits.max())):
+            logits = beams.logits(written)  # B*K V
             logits[:, UNK] = -torch.inf
             # Twice the beam holds K candidates that go on, even if every beam ends here.
             likeliest, outputs = logits.log_softmax(-1).topk(width, sorted=False)  # B*K 2K
@@ -102,7 +109,7 @@ class BeamSearch:
             at_limit = limits[sentences] == step + 1
             rows, ranks = np.nonzero((ids[:, :beam] == EOS).cpu().numpy() | at_limit[:, None])
             if len(rows):
-                ended = torch.cat([written[parents[rows, ranks], 1:], ids[rows, ranks, None]], 1)
+                ended = torch.cat([written[parents[rows, ranks]], ids[rows, ranks, None]], 1)
                 for sentence, output, score in zip(
                     sentences[rows], ended.tolist(), scores[rows, ranks].tolist(), strict=True
                 ):
@@ -115,14 +122,10 @@ class BeamSearch:
             left = np.flatnonzero(wanted[sentences] > 0)
             if len(left) == 0:
                 break
+            kept = None
             if len(left) < len(sentences):
                 sentences, kept = sentences[left], torch.from_numpy(left).to(device)
-                scores, ids, parents, mask = (x[kept] for x in (scores, ids, parents, mask))
-                memories = _select(memories, kept)
+                scores, ids, parents = (x[kept] for x in (scores, ids, parents))
             written = torch.cat([written[parents.flatten()], ids.view(-1, 1)], 1)
-            cache = _select(cache, parents.flatten())
+            beams.keep(parents.flatten(), kept)
         return [sorted(found, key=lambda one: -(one.score or 0))[:beam] for found in finished]
-
-
-def _select(layers: list[KeysValues], rows: Tensor) -> list[KeysValues]:
-    return [KeysValues(keys[rows], values[rows]) for keys, values in layers]

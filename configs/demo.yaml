@@ -12,8 +12,3 @@ training:
   feed_forward: 256
   heads: 4
   batch_tokens: 768
-name_model:
-  training:
-    updates: 300
-    batch_tokens: 768
-    feed_forward: 256

@@ -1,4 +1,4 @@
-"""The character model: spells a name that no list has.
+"""The character model: a Transformer that spells a name.
 
 A plain model reads characters and writes the spelling, as Yan et al.'s does. The full one is also
 told the name's type and its pinyin, and writes in both directions. It prefers a spelling that both
@@ -8,6 +8,7 @@ directions find likely, and one that it has seen for another name.
 from __future__ import annotations
 
 import json
+import math
 import random
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
@@ -16,12 +17,9 @@ from pathlib import Path
 
 from ne_translator.engine import Engine, Pairs, Progress, Sequences, Task, Validation, no_progress
 from ne_translator.names import Asked, Name, lookup_key
+from ne_translator.spelling import MAX_NAME, NameModel, Spelling
 from ne_translator.units import Units, Vocabulary, target_units, with_readings
 
-MAX_NAME = 100
-"""Characters. Anything longer is no name to spell."""
-MIN_NAMES = 20
-"""The fewest sources to train on."""
 BEAM = 5
 _SHARE_TYPED = 0.8
 """The other examples hide their type, since a user may give none."""
@@ -38,17 +36,6 @@ class Way(StrEnum):
     FORWARD = "<forward>"
     MIRRORED = "<mirrored>"
     """The spelling from its last letter to its first."""
-
-
-def is_learnable(name: Name) -> bool:
-    return max(len(name.source), len(name.target)) <= MAX_NAME
-
-
-def hold_out(names: Sequence[Name]) -> tuple[list[Name], list[Name]]:
-    """Split off a dev set of a twentieth of the sources, 1,000 at most, with all their variants."""
-    sources = list(dict.fromkeys(name.source for name in names))
-    held = set(random.Random(0).sample(sources, min(1000, max(1, len(sources) // 20))))
-    return [n for n in names if n.source not in held], [n for n in names if n.source in held]
 
 
 def _source(text: str, type: str | None, way: Way | None) -> Sequence[str]:
@@ -98,17 +85,16 @@ def train(
     return history
 
 
-class NameModel:
+class CharacterModel(NameModel):
     def __init__(self, folder: Path, engine: Engine) -> None:
         self._vocabulary = Vocabulary.load(folder)
         self._decoder = engine.load(folder / "engine")
         self._is_plain = Way.FORWARD not in self._vocabulary
         self._seen = set() if self._is_plain else set(json.loads((folder / _SEEN).read_bytes()))
 
-    def candidates(
+    def spellings(
         self, names: Sequence[Asked], *, nbest: int = 1, progress: Progress = no_progress
-    ) -> list[list[str]]:
-        """Up to `nbest` spellings of each name, best first. A blank or overlong one gets none."""
+    ) -> list[list[Spelling]]:
         keys = [
             (lookup_key(name), type if f"<{type}>" in self._vocabulary else None)
             for name, type in names
@@ -119,10 +105,8 @@ class NameModel:
             found = self._search(distinct, None, beam, progress)
         else:
             found = self._both_ways(distinct, beam, progress)
-        ranked = {
-            key: sorted(scores, key=scores.__getitem__, reverse=True)[:nbest]
-            for key, scores in zip(distinct, found, strict=True)
-        }
+        ways = 1 if self._is_plain else len(Way)
+        ranked = {key: _ranked(one, ways)[:nbest] for key, one in zip(distinct, found, strict=True)}
         return [ranked.get(key, []) for key in keys]
 
     def _both_ways(self, names: list[Asked], beam: int, progress: Progress) -> list[Scores]:
@@ -155,3 +139,11 @@ class NameModel:
 
 def _score(text: str, scores: Scores) -> float:
     return scores.get(text, min(scores.values(), default=0) + _MISSING)
+
+
+def _ranked(scores: Scores, ways: int) -> list[Spelling]:
+    """Each with its share among those that the search found."""
+    best = max(scores.values(), default=0)
+    odds = {text: math.exp((score - best) / ways) for text, score in scores.items()}
+    texts = sorted(scores, key=scores.__getitem__, reverse=True)
+    return [Spelling(text, odds[text] / sum(odds.values())) for text in texts]

@@ -7,8 +7,8 @@ from anyascii import anyascii
 
 from ne_translator import chinese
 from ne_translator.memory import Entry, Memory
-from ne_translator.model import NameModel
 from ne_translator.names import PART, Asked, Table, lookup_key
+from ne_translator.spelling import NameModel
 from ne_translator.translator import Candidate
 
 _FULL_WIDTH = 0xFEE0

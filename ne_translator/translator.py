@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ne_translator.engine import Progress, no_progress
-from ne_translator.model import NameModel
 from ne_translator.names import Asked, Table
+from ne_translator.spelling import NameModel
 
 
 class Candidate(NamedTuple):

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from neint.report.evaluating import evaluate
     from neint.translation.annotation import annotate
     from neint.translation.export import export
-    from neint.translation.name_model import evaluate_name_model, train_name_model, translate_names
+    from neint.translation.name_model import evaluate_name_model, spell_names, translate_names
+    from neint.translation.name_training import train_name_model
     from neint.translation.translator import Translator
     from neint.web.review import review, review_scores
 
@@ -42,6 +43,7 @@ __all__ = [
     "resume",
     "review",
     "review_scores",
+    "spell_names",
     "train_name_model",
     "translate_names",
 ]
@@ -57,7 +59,8 @@ _HOMES = {
     "experiment.run": ["bounds", "compare", "resume"],
     "translation.annotation": ["annotate"],
     "translation.export": ["export"],
-    "translation.name_model": ["evaluate_name_model", "train_name_model", "translate_names"],
+    "translation.name_model": ["evaluate_name_model", "spell_names", "translate_names"],
+    "translation.name_training": ["train_name_model"],
     "translation.translator": ["Translator"],
 }
 

@@ -25,7 +25,7 @@ def test_the_rehearsal_measures_every_row():
         "Training, 128 tokens a batch: OpenNMT-py, target tokens a second",
         "Translating: neint over Sockeye 3",
         "Fine-tuning 600M: neint over Seq2SeqTrainer",
-        "The name model: OpenNMT-py, 4 updates, accuracy",
+        "The name model: zh-en joint, accuracy",
         *("baseline", "factors", "inline", "tagreplace", "hybrid"),
     ):
         assert measured[work][0].isdigit()
@@ -44,7 +44,7 @@ def test_a_row_that_fails_or_hangs_is_recorded_and_the_next_one_runs(tmp_path, m
     bundle.pack(tmp_path / "toy.tar.xz", folder, list(folder.iterdir()))
     rows = [
         running.Row("torch:tiny:1", "spell", ["torch:tiny:1"], most_seconds=0.01),
-        running.Row("torch:tiny:2", "spell", ["torch:tiny:2"]),  # the bundle has no names
+        running.Row("torch:tiny:2", "spell", ["zh-en quick"]),  # the bundle has no names
     ]
     monkeypatch.setattr(running, "rows_of", lambda part, plan: rows)
 

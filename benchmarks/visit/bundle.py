@@ -47,7 +47,7 @@ class Plan:
     tuning_batches: list[int]
     """Seq2SeqTrainer's, in pairs."""
     name_trainings: list[str]
-    """Each as ENGINE:SIZE:UPDATES."""
+    """Each a pair, a space, and a run of `spelling.py`."""
 
     @classmethod
     def load(cls, folder: Path) -> Self:

@@ -3,8 +3,9 @@
 import json
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -43,7 +44,7 @@ _REAL = Plan(
     sockeye_settings=[("float16", 128), ("float16", 256), ("float16", 512)],
     tuned_sizes=_NLLB_600M,
     tuning_batches=[64, 128],
-    name_trainings=["torch:small:750", "torch:small:1500", "opennmt:small:6000"],
+    name_trainings=["zh-en joint", "en-zh joint", "zh-en torch:small:1500"],
 )
 
 _TOY_MODEL = {"width": 32, "feed_forward": 64, "heads": 2, "batch_tokens": 256}
@@ -68,20 +69,22 @@ _TOY = replace(
     sockeye_settings=[("float32", 16)],
     tuned_sizes=dict.fromkeys(_NLLB_600M, 32) | _TOY_NLLB,
     tuning_batches=[8],
-    name_trainings=["torch:tiny:4", "opennmt:tiny:4"],
+    name_trainings=["zh-en joint", "zh-en torch:tiny:4"],
 )
 
 
 def prepare(pair: str, data: Path, bundle: Path, python: str) -> None:
     corpus, names = data / "parallel" / pair, data / "names" / "zh-en"
+    english = data / "names" / "he-cohen-2020-dict"
     name_lists = {
-        "train": names / "train.tsv.xz",
-        "dev": names / "dev.tsv",
-        "test": names / "test.tsv",
+        "zh-en.train": read_lines(names / "train.tsv.xz"),
+        "zh-en.test": read_lines(names / "test.tsv"),
+        "en-zh.train": _unspaced(english / "train.tsv.xz"),
+        "en-zh.test": _unspaced(english / "test.tsv"),
     }
     settings = _COMPARISON | _corpus_files(corpus, pair, train_suffix=".xz")
     if pair == "zh-en":
-        settings["names"] = name_lists["train"]
+        settings["names"] = names / "train.tsv.xz"
     parts = _REAL.parts if pair == _PAIR_WITH_PEERS else ["tests", "compare"]
     plan = replace(_REAL, pair=pair, python=python, parts=parts)
     _make(bundle, plan, settings, name_lists, effort=9)
@@ -90,15 +93,21 @@ def prepare(pair: str, data: Path, bundle: Path, python: str) -> None:
     print(f"{bundle}: {megabytes:.1f} MB, with the parts {', '.join(parts)}")
 
 
+def _unspaced(file: Path) -> Iterator[str]:
+    """He and Cohen's rows have a header, spaces between their letters, and pinyin."""
+    rows = islice(read_lines(file), 1, None)
+    return ("\t".join(row.replace(" ", "").split("\t")[:2]) for row in rows)
+
+
 def prepare_toy(bundle: Path, python: str) -> None:
     with TemporaryDirectory() as scratch:
         corpus = Path(scratch)
         write_demo(corpus, Pair.parse("zh-en"), pairs=600, test_lines=20)
-        names, few = corpus / "names.tsv", corpus / "few.tsv"
-        write_lines(few, list(read_lines(names))[:_TOY_NAMES])
+        names = corpus / "names.tsv"
+        few = list(read_lines(names))[:_TOY_NAMES]
         settings = _TOY_COMPARISON | _corpus_files(corpus, "zh-en") | {"names": names}
         plan = replace(_TOY, pair="zh-en", python=python)
-        _make(bundle, plan, settings, {"train": names, "dev": few, "test": few}, effort=0)
+        _make(bundle, plan, settings, dict.fromkeys(["zh-en.train", "zh-en.test"], few), effort=0)
 
 
 def _corpus_files(corpus: Path, pair: str, train_suffix: str = "") -> dict[str, Any]:
@@ -113,7 +122,7 @@ def _make(
     bundle: Path,
     plan: Plan,
     settings: Mapping[str, Any],
-    name_lists: Mapping[str, Path],
+    name_lists: Mapping[str, Iterable[str]],
     *,
     effort: int,
 ) -> None:
@@ -123,8 +132,8 @@ def _make(
         install_libraries(folder, plan.python)
         if plan.parts == list(PARTS):
             install_peers(folder, plan.python)
-            for part, file in name_lists.items():
-                write_lines(folder / NAME_LISTS / f"{part}.tsv", read_lines(file))
+            for part, lines in name_lists.items():
+                write_lines(folder / NAME_LISTS / f"{part}.tsv", lines)
         # The encoded corpus is too large to carry, and many cores make it in half a minute.
         neint.compare(out=folder / RUN, until="align", **settings)
         _drop_word_links(folder / RUN)

@@ -16,6 +16,7 @@ _COMPARISON_SECONDS = 240
 _TRAINING_RATIOS = {4096: 6, 16_384: 3}
 _TRANSLATING_RATIO = 4
 _HYBRID_NE_MATCH = {"zh-en": 55, "en-de": 78}
+_NAME_ACCURACY = {"zh-en joint": "41", "en-zh joint": "75"}
 _ENGINES = {"torch": "neint", "sockeye": "Sockeye 3", "opennmt": "OpenNMT-py"}
 
 Cells = list[str]
@@ -139,12 +140,11 @@ def _tuning_rows(rows: dict[str, dict[str, Any]]) -> Iterator[Cells]:
 
 def _name_rows(rows: dict[str, dict[str, Any]]) -> Iterator[Cells]:
     if not rows:
-        yield ["The name model, beside OpenNMT-py", _NOT_MEASURED, ""]
+        yield ["The name model", _NOT_MEASURED, ""]
     for row, figures in rows.items():
-        engine, _, updates = row.split(":")
-        work = f"The name model: {_ENGINES[engine]}, {int(updates):,} updates"
+        work = f"The name model: {row}"
         yield [f"{work}, seconds", f"{figures['seconds']:.0f}", ""]
-        yield [f"{work}, accuracy", f"{figures['accuracy']:.1f}", ""]
+        yield [f"{work}, accuracy", f"{figures['accuracy']:.1f}", _NAME_ACCURACY.get(row, "")]
 
 
 def _ratio(ours: float | None, theirs: float | None) -> str:

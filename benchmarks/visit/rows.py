@@ -128,8 +128,11 @@ class Rows:
         return engine, replace(task, vocabulary_size=self._plan.tuned_sizes["vocab_size"])
 
     def spell(self, training: str) -> Figures:
-        lists = [self._folder / NAME_LISTS / f"{part}.tsv" for part in ("train", "dev", "test")]
-        seconds, accuracy = spelling.measure(training, "zh-en", lists, self._device)
+        pair, _, run = training.partition(" ")
+        train, test = (
+            self._folder / NAME_LISTS / f"{pair}.{part}.tsv" for part in ("train", "test")
+        )
+        accuracy, seconds, _ = spelling.measure(run, pair, train, test, self._device)
         return {"seconds": round(seconds, 1), "accuracy": round(accuracy, 1)}
 
 

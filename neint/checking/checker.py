@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from ne_translator.spelling import NameModel
 from neint.checking.findings import Finding, Kind
+from neint.checking.modelled import Modelled
 from neint.checking.spellings import Spellings, is_misspelt
 from neint.languages import Pair
 from neint.names.dictionary import Dictionary, Entries
@@ -34,10 +36,18 @@ class _Line:
 class Checker:
     """For one document, which it takes a batch at a time."""
 
-    def __init__(self, pair: Pair, dictionary: Dictionary, name_list: Dictionary) -> None:
+    def __init__(
+        self,
+        pair: Pair,
+        dictionary: Dictionary,
+        name_list: Dictionary,
+        model: NameModel | None = None,
+    ) -> None:
+        self._model = model
         self._pair, self._dictionary, self._name_list = pair, dictionary, name_list
         self._spellings, self._lines = Spellings(pair), 0
         self._findings: list[Finding] = []
+        self._modelled: Modelled | None = None
 
     def add(self, sources: Sequence[Sentence], targets: Sequence[Sentence]) -> None:
         lines = [
@@ -50,7 +60,12 @@ class Checker:
         self._hold_to_dictionary(lines)
         self._accept_listed(lines)
         traces = trace_names([Sides(line.source, line.target, line.settled) for line in lines])
+        if self._model:
+            readings = (line.source for line in lines)
+            self._modelled = Modelled(self._model, self._pair, zip(readings, traces, strict=True))
         for line, own in zip(lines, traces, strict=True):
+            if self._modelled:
+                own = self._modelled.with_found(own, line.source, line.target)
             self._findings += self._judge(line, own)
 
     def findings(self) -> list[Finding]:
@@ -173,5 +188,7 @@ class Checker:
         known = territories_in(self._pair.target)
         if codes := line.source.territory_of(source.start, source.end):
             return [one for code in sorted(codes) for one in known.names(code)[:1]]
+        if self._modelled and source.type == "PER" and (spelled := self._modelled.best(name)):
+            return spelled
         is_copied = source.type == "PER" and self._pair.shares_script
         return [name] if is_copied and not self._pair.source.declines_names else []

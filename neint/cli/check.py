@@ -34,6 +34,7 @@ class _Linting(options.Writing):
 @options.pair()
 @options.dictionary
 @click.option("--names", type=options.FILE, help="A name list whose translations are accepted.")
+@options.name_model
 @click.option("--json", "as_json", is_flag=True, help="Print a finding a line, in JSON.")
 @click.option(
     "--report",

@@ -14,19 +14,30 @@ def ne_translator() -> None:
 
 @ne_translator.command()
 @click.argument("pairs", type=options.FILE)
+@click.argument("target", type=options.FILE, required=False)
 @options.pair(required=True)
 @click.option("--out", type=options.FOLDER, required=True, metavar="MODEL", help="A new folder.")
 @click.option("--dev", type=options.FILE, metavar="PAIRS", help="By default, split off PAIRS.")
+@click.option(
+    "--kind",
+    type=click.Choice(["quick", "joint", "transformer"]),
+    help="joint (the default) takes minutes, and quick seconds.",
+)
+@click.option("--minutes", type=float, metavar="N", help="Give the best that this time allows.")
+@click.option("--types", default="", metavar="LIST", help="Train on these types only, as in PER.")
 @click.option("--units", type=click.Choice(["char", "subword"]), default="char", help="To write.")
 @click.option("--plain", is_flag=True, help="Yan et al.'s model: characters only, one way.")
-@click.option("--types", default="", metavar="LIST", help="Train on these types only, as in PER.")
 @options.engine(default="torch")
 @options.size
 @options.updates
 @options.device()
 @options.encoding()
 def train(types: str, **flags: Any) -> None:
-    """Train a character model on a name list."""
+    """Train a name model on a name list, or on the names of parallel text.
+
+    Parallel text is a TMX, a TSV, or PAIRS as the source with its TARGET. --units, --plain,
+    --engine, --size and --updates ask for a transformer.
+    """
     from neint.runtime.progress import bar, say
 
     with bar("train") as progress:
@@ -43,10 +54,11 @@ def train(types: str, **flags: Any) -> None:
 @click.option(
     "--nbest", type=options.WIDTH, default=1, metavar="N", help="Candidates, tab-separated."
 )
+@click.option("--probabilities", is_flag=True, help="Follow each candidate with its own.")
 @options.dictionary
 @options.device()
 @options.encoding()
-def translate(model: str, input: str, output: str, **flags: Any) -> None:
+def translate(model: str, input: str, output: str, probabilities: bool, **flags: Any) -> None:
     """Translate one name a line. A tab and its type may follow it."""
     from neint.files.cells import row_of
     from neint.files.kinds import load_plain
@@ -54,10 +66,18 @@ def translate(model: str, input: str, output: str, **flags: Any) -> None:
     from neint.runtime.processes import ended_by_ctrl_c
     from neint.runtime.progress import bar
 
+    if probabilities and flags["dictionary"]:
+        raise click.UsageError("A dictionary's names have no --probabilities. Leave one out.")
     with bar("translate") as progress, ended_by_ctrl_c():
         names = load_plain(input, flags["encoding"])
-        found = neint.translate_names(model, names, **flags, progress=progress)
-    write_lines(output, (row_of(one.text for one in candidates) for candidates in found))
+        if probabilities:
+            wanted = {"nbest": flags["nbest"], "device": flags["device"], "progress": progress}
+            spelled = neint.spell_names(model, names, **wanted)
+            rows = [[cell for text, p in one for cell in (text, f"{p:.3g}")] for one in spelled]
+        else:
+            found = neint.translate_names(model, names, **flags, progress=progress)
+            rows = [[one.text for one in candidates] for candidates in found]
+    write_lines(output, map(row_of, rows))
 
 
 @ne_translator.command()

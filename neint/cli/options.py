@@ -95,6 +95,9 @@ second_ner = click.option(
 lang = click.option("--lang", required=True, metavar="CODE", help="The text's language, as in en.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 dictionary = click.option("--dictionary", type=FILE, help="Translations of names, to be obeyed.")
+name_model = click.option(
+    "--name-model", type=FOLDER, help="From `neint ne-translator train`, to spell unlisted names."
+)
 url = click.option("--url", metavar="URL", help="The address of openai:, deepl: or libre:.")
 size = click.option(
     "--size",

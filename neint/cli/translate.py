@@ -18,6 +18,7 @@ from neint.cli import options
 @options.pair(help="The languages, as in en-de. A model folder knows its own.")
 @options.dictionary
 @click.option("--names", type=options.FILE, help="A name list, for the names that a tagger finds.")
+@options.name_model
 @options.url
 @click.option("--beam", type=options.WIDTH, metavar="N", help="Of a model folder or of hf:.")
 @click.option(

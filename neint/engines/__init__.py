@@ -1,5 +1,6 @@
 """The toolkits that train and decode, behind the `Engine` protocol of `ne_translator.engine`."""
 
+import math
 from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict
@@ -48,8 +49,8 @@ class Setup(EngineChoice):
     recipe: Recipe
     seed: int
 
-    def start(self, compute: Compute) -> BaseEngine:
-        return self.implementation()(self.recipe, self.seed, *compute)
+    def start(self, compute: Compute, seconds: float = math.inf) -> BaseEngine:
+        return self.implementation()(self.recipe, self.seed, *compute, seconds)
 
 
 class EngineStatus(NamedTuple):

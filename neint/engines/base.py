@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,6 +40,8 @@ class BaseEngine(Engine):
     seed: int
     device: Device
     threads: int
+    seconds: float = math.inf
+    """The most that a built-in engine's updates may take."""
 
     def export(self, folder: Path, out: Path) -> None:
         """Write a trained model in CTranslate2's format, with ids spelled as its tokens."""
@@ -70,7 +73,7 @@ class BuiltInEngine(BaseEngine):
             f"Set batch_tokens below {self.recipe.batch_tokens}{smaller}."
         ):
             trainer = self._trainer(task, start)
-            trainer.train(checkpoint, progress)
+            trainer.train(checkpoint, progress, self.seconds)
         trainer.save(folder)
         checkpoint.unlink(missing_ok=True)
         history = trainer.history

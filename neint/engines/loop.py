@@ -55,8 +55,11 @@ class TrainingLoop(ABC):
     def save(self, folder: Path) -> None:
         """Write the model with its best weights."""
 
-    def train(self, checkpoint: Path, progress: Progress) -> None:
-        """Train to the end, from `checkpoint` if it exists. `best` then holds the best weights."""
+    def train(self, checkpoint: Path, progress: Progress, limit: float = math.inf) -> None:
+        """Train to the end, from `checkpoint` if it exists. `best` then holds the best weights.
+
+        The schedule is hurried if it would take more than `limit` seconds.
+        """
         if checkpoint.exists():
             self._load(checkpoint)
         done, _, seconds = self.history[-1] if self.history else (0, 0.0, 0.0)
@@ -64,11 +67,16 @@ class TrainingLoop(ABC):
         total, saved = self._recipe.updates, time.monotonic()
         started = saved - seconds
         age = CHECKPOINT_SECONDS * (_TIMES_AS_OLD_ON_A_GPU if self._device == "cuda" else 1)
-        while done < total and self._validations_since_best() < self._recipe.patience:
+        first, began, due = done, saved, 0
+        while max(done, due) < total and self._validations_since_best() < self._recipe.patience:
             torch.manual_seed(self._seed + done)  # a resumed training drops out the same units
-            for update in range(done, done := min(done + self._interval, total)):
-                make_update(update)
-                progress(update + 1, total)
+            for update in range(done, min(done + self._interval, total)):
+                make_update(max(update, due))
+                done, spent = update + 1, (time.monotonic() - began) / max(limit, 1e-9)
+                due = min(total, first + int((total - first) * spent))
+                progress(max(done, due), total)
+                if due == total:
+                    break
             self._record(Validation(done, self._validate(), time.monotonic() - started))
             if done < total and time.monotonic() - saved >= age:
                 self._save(checkpoint)

@@ -41,6 +41,7 @@ from neint.runtime.ranges import (
     MAX_UPDATES,
 )
 from neint.translation.manifest import MethodChoice
+from neint.translation.name_recipes import Kind, NameRecipe, Transformer, choose_kind, joint_recipe
 
 _DEFAULT_METHODS = ("factors", "inline", "tagreplace", "hybrid")
 _UNTRAINED_METHODS = ("inline", "tagreplace", "hybrid")
@@ -129,9 +130,24 @@ class DemoSettings(_Settings):
 
 
 class NameModelSettings(_Settings):
+    kind: Kind | None = None
     units: Units = "char"
     plain: bool = False
     training: RecipeChanges = {}
+
+    def chosen_kind(self, engine: str, default: Kind) -> Kind:
+        given = {"units": self.units != "char", "plain": self.plain, "training": self.training}
+        is_outside = engine != "torch" and self.kind is None
+        return choose_kind(self.kind, default, of_transformer=given | {"engine": is_outside})
+
+    def recipe(self, engine: str, size: SizeName) -> NameRecipe:
+        """Of settings whose kind is chosen."""
+        assert self.kind
+        if self.kind != "transformer":
+            return joint_recipe(self.kind, "cpu" if size == "tiny" else "cuda")
+        return Transformer(
+            engine=engine, size=size, **self.model_dump(include={"units", "plain", "training"})
+        )
 
 
 class NameModelVariant(NameModelSettings):

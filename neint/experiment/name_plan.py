@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ne_translator import model
 from ne_translator.names import Name
+from ne_translator.spelling import MIN_NAMES, hold_out
 from neint.engines.sizes import pick_size
 from neint.experiment.config import Config
 from neint.experiment.graph import Graph
@@ -16,7 +16,8 @@ from neint.experiment.steps.texts import NAMES
 from neint.files.name_lists import read_names
 from neint.runtime.errors import UserError
 from neint.runtime.hardware import Device
-from neint.translation.name_model import name_setup, usable_names
+from neint.translation.name_recipes import updates_of
+from neint.translation.name_training import usable_names
 
 
 def plan_name_models(config: Config, graph: Graph, device: Device) -> Plan:
@@ -38,7 +39,7 @@ def plan_name_models(config: Config, graph: Graph, device: Device) -> Plan:
         if lists:
             parts[part] = read(lists[0][0])
         else:
-            parts["train"], parts[part] = model.hold_out(parts["train"])
+            parts["train"], parts[part] = hold_out(parts["train"])
             notes.append(f"No --{part}: holding out {len(parts[part]):,} names.")
     stored, digests = {}, {}
     for part, names in parts.items():
@@ -49,11 +50,16 @@ def plan_name_models(config: Config, graph: Graph, device: Device) -> Plan:
     training = config.name_model.training | ({"updates": config.updates} if config.updates else {})
     files, scored = {}, {}
     for name, settings in config.name_models.items():
-        names = usable_names(parts["train"], settings.types, model.MIN_NAMES, "The training list")
+        names = usable_names(parts["train"], settings.types, MIN_NAMES, "The training list")
         usable_names(parts["dev"], settings.types, 1, "The dev list")
+        engine = config.ne_engine or config.engine
+        if settings.kind in (None, "transformer"):
+            plain, changes = settings.plain or config.name_model.plain, training | settings.training
+            settings = settings.model_copy(update={"plain": plain, "training": changes})
+        kind = settings.chosen_kind(engine, "transformer")
+        recipe = settings.model_copy(update={"kind": kind}).recipe(engine, size)
         with checking_recipes():
-            engine = config.ne_engine or config.engine
-            setup = name_setup(names, size, training | settings.training, engine, config.seeds[0])
+            updates_of(recipe, names)
         trained = graph.add(
             "name-model",
             name,
@@ -61,10 +67,9 @@ def plan_name_models(config: Config, graph: Graph, device: Device) -> Plan:
             train=stored["train"],
             dev=stored["dev"],
             pair=pair,
-            units=settings.units,
-            plain=settings.plain or config.name_model.plain,
             types=settings.types,
-            setup=setup,
+            recipe=recipe,
+            seed=config.seeds[0],
         )
         files[f"models/{name}"] = trained, NAME_MODEL
         scored[name] = graph.add(

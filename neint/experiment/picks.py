@@ -14,11 +14,12 @@ from neint.engines.sizes import (
     SUBWORDS,
     SUBWORDS_WITH_HAN,
     Size,
+    SizeName,
     pick_size,
     pretrained_size,
     tuned_size,
 )
-from neint.experiment.config import Config, invalid
+from neint.experiment.config import Config, NameModelSettings, invalid
 from neint.experiment.inputs import Inputs
 from neint.runtime.hardware import Device
 
@@ -59,9 +60,6 @@ def resolve(config: Config, inputs: Inputs, device: Device) -> tuple[Config, lis
     chosen = _size_for_tuning(init.setup, device) if init else SENTENCE_SIZES[size]
     with checking_recipes():
         recipe = chosen.fit(target_tokens(inputs), changes)
-        name_recipe = NAME_SIZES[size].fit(0, config.name_model.training)
-    # Unless they are given, the name model's updates follow from a lexicon that is yet to be made.
-    name_training = name_recipe.model_dump(exclude={"updates"}) | config.name_model.training
     has_han = any("Hani" in language.scripts for language in inputs.pair)
     subwords = config.subwords or max(SUBWORDS[size], has_han * SUBWORDS_WITH_HAN)
     resolved = inputs.settings | {
@@ -70,10 +68,22 @@ def resolve(config: Config, inputs: Inputs, device: Device) -> tuple[Config, lis
         "updates": recipe.updates,
         "subwords": None if init else subwords,
         "training": recipe.model_dump(exclude={"updates", *(ARCHITECTURE if init else ())}),
-        "name_model": config.name_model.model_copy(update={"training": name_training}),
+        "name_model": _name_model(config, size),
     }
     picked = [f"--size {size}"] * (not config.size and not init)
     picked += [f"--updates {recipe.updates}"] * ("updates" not in changes)
     where = "a GPU" if device == "cuda" else "a CPU"
     notes = [f"Picked {' '.join(picked)} for {pairs:,} pairs on {where}."] if picked else []
     return config.model_copy(update=resolved), notes
+
+
+def _name_model(config: Config, size: SizeName) -> NameModelSettings:
+    settings, engine = config.name_model, config.ne_engine or config.engine
+    kind = settings.chosen_kind(engine, "quick" if size == "tiny" else "joint")
+    if kind != "transformer":
+        return settings.model_copy(update={"kind": kind})
+    with checking_recipes():
+        recipe = NAME_SIZES[size].fit(0, settings.training)
+    # Unless they are given, its updates follow from a lexicon that is yet to be made.
+    training = recipe.model_dump(exclude={"updates"}) | settings.training
+    return settings.model_copy(update={"kind": kind, "training": training})

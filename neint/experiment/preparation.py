@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-from neint.engines import EngineChoice
 from neint.experiment.config import Config
 from neint.experiment.graph import Graph, Output
 from neint.experiment.inputs import Inputs, TestFiles
@@ -201,11 +200,7 @@ class Preparation:
             learning.train_names,
             lists=[listed, self._lexicon] if listed else [self._lexicon],
             pair=self._pair,
-            units=config.name_model.units,
-            plain=config.name_model.plain,
-            size=config.size,
-            training=config.name_model.training,
-            engine=EngineChoice(engine=config.ne_engine or config.engine),
+            recipe=config.name_model.recipe(config.ne_engine or config.engine, config.size),
             seed=seed,
         )
         return tables._replace(model=model)

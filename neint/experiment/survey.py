@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from loky import BrokenProcessPool
 
+from neint.engines import Compute
+from neint.engines.estimate import speed_of
 from neint.runtime import gpus
 from neint.runtime.hardware import NO_GPU, DeviceChoice, do_without_gpu
 from neint.runtime.processes import start_pool
 from neint.runtime.progress import warn
-
-_TYPICAL_PRODUCT = {"rows": 8192, "inputs": 512, "outputs": 1024}
 
 
 class Gpu(NamedTuple):
@@ -50,8 +50,6 @@ def _survey_aside() -> _Survey:
 def _survey() -> _Survey:
     import torch
 
-    from neint.runtime.matrices import operations_a_second
-
     if reason := gpus.why_no_cuda():
         return _Survey([], [reason])
     listed = os.environ.get("CUDA_VISIBLE_DEVICES")
@@ -59,7 +57,7 @@ def _survey() -> _Survey:
     for index in range(torch.cuda.device_count()):
         try:
             with torch.cuda.device(index):
-                speed = operations_a_second("cuda", **_TYPICAL_PRODUCT)
+                speed = speed_of(Compute("cuda", 1))
         except RuntimeError as error:
             found.obstacles.append(gpus.why_no_kernel(index, error))
         else:

@@ -82,6 +82,9 @@ class Language:
     """The same for monarchs, popes and saints, whose own names are translated too."""
     capitalises_nouns: ClassVar[bool] = False
     has_chinese_names: ClassVar[bool] = False
+    name_hyphen: ClassVar[str] = "-"
+    keeps_latin_initials: ClassVar[bool] = False
+    """Whether J. K. Rowling stays J and K in its script."""
     linking_words: ClassVar[frozenset[str]] = _LINKING_WORDS
     """In lower case inside a name, as in Rio de Janeiro. Names bring them into every language."""
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from ne_translator.model import NameModel
 from ne_translator.names import NameTable, Table, lookup_key
 from ne_translator.ranking import Parts, RankingTranslator, Rules, copy_of
+from ne_translator.spelling import NameModel
 from ne_translator.translator import Candidate, NameTranslator
 from neint.files.name_lists import load_table
 from neint.languages import Language
@@ -54,9 +54,10 @@ def make_fill(knowledge: Knowledge, files: NameFiles, model: NameModel | None) -
     return _without_forbidden(fill, knowledge, in_order) if knowledge.dictionary else fill
 
 
-def make_untrained_fill(knowledge: Knowledge) -> Fill:
-    """From the dictionary, memory and rules alone."""
-    fill, others = _by_ranking(knowledge, None), NameTranslator({})
+def make_untrained_fill(knowledge: Knowledge, model: NameModel | None = None) -> Fill:
+    """From the dictionary, memory and rules, and a name model if the user brings one."""
+    fill = _by_ranking(knowledge, model)
+    others = NameTranslator({}, model, knowledge.pair.needs_spelling)
     return _without_forbidden(fill, knowledge, others) if knowledge.dictionary else fill
 
 

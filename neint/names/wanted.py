@@ -70,7 +70,10 @@ def choose_names(
     document: Document,
     every: Collection[str] = (),
 ) -> list[Marked]:
-    """The required names, those that a list or memory is sure of, and all of the types `every`."""
+    """The required names, those that a list or memory is sure of, and all of the types `every`.
+
+    Also the people whom a name model spells. Places and organisations are too often translated.
+    """
     spotted = list(map(knowledge.spotter.spot, document.mark(sentences)))
     places = [(line, span) for line, one in enumerate(spotted) for span in one.entities]
     requests = [Request(line, spotted[line].name(span), span.type) for line, span in places]
@@ -81,7 +84,10 @@ def choose_names(
         request, filling = requests[at], fillings[at]
         if is_required[at] or _is_sure(request.name, filling, knowledge):
             return True
-        return request.type in every and _is_spelled(request.name, filling, knowledge.pair)
+        is_modelled = request.type == "PER" and _is_modelled(filling)
+        return (request.type in every or is_modelled) and _is_spelled(
+            request.name, filling, knowledge.pair
+        )
 
     # A surname alone is chosen too if it follows a full name that was.
     chosen = set(filter(is_chosen, range(len(places))))
@@ -105,6 +111,10 @@ def _is_sure(name: str, filling: Filling, knowledge: Knowledge) -> bool:
         return False
     is_only_listed = not entry.seen
     return is_only_listed or (entry.kept >= _LEAST_KEPT and entry.share_kept >= _LEAST_SHARE_KEPT)
+
+
+def _is_modelled(filling: Filling) -> bool:
+    return "model" in (filling.origin, *(part.origin for part in filling.parts))
 
 
 def _is_spelled(name: str, filling: Filling, pair: Pair) -> bool:

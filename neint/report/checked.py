@@ -20,6 +20,7 @@ from neint.names.tagging import ToTag, tagging
 from neint.ner.choices import choose_taggers
 from neint.runtime.errors import UserError
 from neint.runtime.hardware import DeviceChoice
+from neint.translation.name_model import open_for_pair
 
 _TABLES, _JSON = (".csv", ".tsv", ".xlsx"), (".json", ".jsonl")
 _COLUMNS = ("line", "kind", "source", "target", "expected", "source line", "translation", "unit")
@@ -93,6 +94,7 @@ def check(
     pair: str | None = None,
     dictionary: StrPath | None = None,
     names: StrPath | None = None,
+    name_model: StrPath | None = None,
     ner: str | None = None,
     encoding: str = "utf-8",
     device: DeviceChoice = "auto",
@@ -101,13 +103,15 @@ def check(
     """Find the names that a translation lacks, changes, adds, leaves or spells in two ways.
 
     Without `translation`, `source` is XLIFF, TMX or TSV. A `dictionary` has to be
-    obeyed, and a list of `names` only says what is right.
+    obeyed, and a list of `names` or a `name_model` only says what is right.
     """
     document, languages, sources, targets, places = read_both_sides(
         source, translation, pair, encoding
     )
     obeyed = Dictionary.read(dictionary, languages, encoding)
-    checker = Checker(languages, obeyed, Dictionary.read(names, languages, encoding, is_list=True))
+    listed = Dictionary.read(names, languages, encoding, is_list=True)
+    model = open_for_pair(name_model, languages, device) if name_model else None
+    checker = Checker(languages, obeyed, listed, model)
     taggers = choose_taggers(ner, languages)
     texts = [
         ToTag(taggers[language], language, lines)

@@ -34,10 +34,12 @@ def export(model: StrPath, *, out: StrPath, to: str = "ctranslate2") -> None:
     with TemporaryDirectory(dir=out.absolute().parent) as scratch:
         (exported := Path(scratch, "model")).mkdir()
         if (folder / NameModelManifest.file).exists():
-            setup, tokens = (
-                NameModelManifest.load(folder).setup,
-                NameVocabulary.load(folder).tokens(),
-            )
+            if (setup := NameModelManifest.load(folder).setup) is None:
+                raise UserError(
+                    f"{folder} is a joint model, which CTranslate2 cannot run. "
+                    "Train one with --kind transformer."
+                )
+            tokens = NameVocabulary.load(folder).tokens()
         else:
             manifest = SystemManifest.load(folder)
             vocabulary = manifest.vocabulary(folder)

@@ -10,7 +10,7 @@ from pathlib import Path
 from safetensors import SafetensorError, safe_open
 
 from ne_translator.memory import Memory
-from ne_translator.model import MIN_NAMES, is_learnable
+from ne_translator.spelling import MIN_NAMES, is_learnable
 from ne_translator.units import Vocabulary as NameVocabulary
 from neint.engines import Compute, Setup
 from neint.engines.shape import Shape

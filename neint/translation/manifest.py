@@ -155,17 +155,11 @@ class MethodChoice(BaseModel):
             raise UserError(f"{path} has settings that {self.name} refuses: {reason}.") from error
 
 
-class _TrainedManifest(_Manifest):
-    setup: Setup
-
-    def _check_usable(self, path: Path) -> None:
-        self.setup.implementation()
-
-
-class SystemManifest(_TrainedManifest):
+class SystemManifest(_Manifest):
     file = "system.json"
     hint = "Give a folder from a run's models/."
 
+    setup: Setup
     method: MethodChoice
     tagger: str | None
     longest_source: int = Field(ge=1)
@@ -184,7 +178,7 @@ class SystemManifest(_TrainedManifest):
         return Vocabulary(load_subwords(subwords_folder), tokens, self.unlearned_tokens)
 
     def _check_usable(self, path: Path) -> None:
-        super()._check_usable(path)
+        self.setup.implementation()
         self.method.check_installed(path)
 
     def _damage_to_format_1(self, folder: Path) -> Iterator[str]:
@@ -218,11 +212,21 @@ def manifest_kind(folder: Path) -> type[SystemManifest] | type[SteeredManifest]:
     return SteeredManifest if (folder / SteeredManifest.file).exists() else SystemManifest
 
 
-class NameModelManifest(_TrainedManifest):
+class NameModelManifest(_Manifest):
     file = "name-model.json"
     hint = "Give a folder that `neint ne-translator train` wrote, or a model's name-model/."
+
+    setup: Setup | None
+    """Of a Transformer. A joint model has none."""
+
+    def _check_usable(self, path: Path) -> None:
+        if self.setup:
+            self.setup.implementation()
+        elif self.format == 1:
+            raise UserError(f"{path} is damaged: it names no engine.")
 
     def _damage_to_format_1(self, folder: Path) -> Iterator[str]:
         from neint.translation.format_1 import damage_to_name_model
 
+        assert self.setup
         return damage_to_name_model(folder, self.setup)

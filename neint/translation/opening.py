@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from ne_translator.engine import Progress
+from ne_translator.spelling import NameModel
 from neint.backends import names_a_backend, needs_trust, open_backend
 from neint.backends.base import Backend, Options
 from neint.backends.function import Function, LinesToLines
@@ -28,6 +29,7 @@ from neint.runtime.hardware import DeviceChoice, count_cores, pick_device
 from neint.runtime.parts import hash_of
 from neint.text.sentence import Sentence
 from neint.translation.manifest import SteeredManifest, SystemManifest, check_pair, manifest_kind
+from neint.translation.name_model import open_for_pair
 from neint.translation.steering import SteeredSystem
 from neint.translation.system import System
 
@@ -47,6 +49,7 @@ class Wishes(NamedTuple):
     ner: str | None = None
     encoding: str = "utf-8"
     device: DeviceChoice = "auto"
+    name_model: StrPath | None = None
 
 
 class Opened(Protocol):
@@ -142,9 +145,11 @@ class _Trained:
             raise UserError(
                 f"{folder} is a trained model. It takes no --url, and has its own --names."
             )
-        if wishes.dictionary is not None and not manifest.method.build().needs.filling:
+        if (
+            wishes.dictionary is not None or wishes.name_model
+        ) and not manifest.method.build().needs.filling:
             raise UserError(
-                f"A {manifest.method.name} model cannot obey a dictionary. "
+                f"A {manifest.method.name} model cannot obey a dictionary or a name model. "
                 "One of hybrid or tagreplace can."
             )
         self.pair, self.tagger, self.beam = manifest.pair, manifest.tagger, manifest.beam
@@ -152,7 +157,7 @@ class _Trained:
         compute = Compute(pick_device(wishes.device), count_cores())
         self._system = System.assemble(manifest, folder, NameFiles.in_folder(folder), dictionary)
         self._decoder = manifest.setup.start(compute).load(folder / "engine")
-        self._fill = self._system.load_fill(compute)
+        self._fill = self._system.load_fill(compute, _name_model(wishes, self.pair))
 
     def new_document(self) -> Document:
         return self._system.new_document()
@@ -177,7 +182,8 @@ class _Steered:
         files: NameFiles,
         wishes: Wishes,
     ) -> None:
-        if (wishes.dictionary or wishes.names) and not method.carriage().carriers:
+        has_names = wishes.dictionary or wishes.names or wishes.name_model
+        if has_names and not method.carriage().carriers:
             raise UserError("A baseline cannot obey a dictionary or names. Any other method can.")
         self.pair, self.tagger, self.beam = backend.pair, tagger, beam
         self.lines_at_once = backend.lines_at_once
@@ -190,7 +196,7 @@ class _Steered:
 
             listed = read_memory(wishes.names, self.pair, wishes.encoding)
             knowledge = replace(knowledge, memory=listed.before(knowledge.memory))
-        self._system = SteeredSystem(backend, method, knowledge)
+        self._system = SteeredSystem(backend, method, knowledge, _name_model(wishes, self.pair))
         is_kept = backend.is_paid and backend.identity
         self._replies = Replies.of_unfinished_texts() if is_kept else None
 
@@ -207,6 +213,10 @@ class _Steered:
     def finish(self) -> None:
         if self._replies:
             self._replies.forget_used()
+
+
+def _name_model(wishes: Wishes, pair: Pair) -> NameModel | None:
+    return open_for_pair(wishes.name_model, pair, wishes.device) if wishes.name_model else None
 
 
 def _permitted(manifest: SteeredManifest, folder: Path, wishes: Wishes) -> Named:

@@ -9,6 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ne_translator.engine import Progress, no_progress
+from ne_translator.spelling import NameModel
 from neint.backends.asking import Asker, NotAsked
 from neint.backends.base import Backend
 from neint.backends.carriers import MOST_NAMES
@@ -36,10 +37,12 @@ class _Piece(NamedTuple):
 
 
 class SteeredSystem:
-    def __init__(self, backend: Backend, method: Method, knowledge: Knowledge) -> None:
+    def __init__(
+        self, backend: Backend, method: Method, knowledge: Knowledge, model: NameModel | None = None
+    ) -> None:
         self.backend, self._knowledge = backend, knowledge
         self._carriage, self._trial = method.carriage(), Trial(backend)
-        self.fill = make_untrained_fill(knowledge)
+        self.fill = make_untrained_fill(knowledge, model)
         self._is_known_to_work = backend.fails_by_line
 
     def new_document(self) -> Document:

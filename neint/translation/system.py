@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ne_translator.engine import Decoder, Hypothesis, Progress, Sequences, no_progress
+from ne_translator.spelling import NameModel
 from neint.engines import Compute
 from neint.methods.base import NameTrace, Prepared, Translation
 from neint.names.dictionary import Dictionary
@@ -65,8 +66,10 @@ class System:
         knowledge = Knowledge.load(files, manifest.pair, dictionary)
         return cls(manifest, manifest.vocabulary(subwords), knowledge, files)
 
-    def load_fill(self, compute: Compute) -> Fill:
-        model = open_name_model(self._files.model, compute) if self._files.model else None
+    def load_fill(self, compute: Compute, model: NameModel | None = None) -> Fill:
+        """`model` takes the place of the system's own name model."""
+        if model is None and self._files.model:
+            model = open_name_model(self._files.model, compute)
         return make_fill(self._knowledge, self._files, model)
 
     def new_document(self) -> Document:

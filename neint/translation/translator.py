@@ -38,6 +38,7 @@ class Translator:
         pair: str | None = None,
         dictionary: StrPath | None = None,
         names: StrPath | None = None,
+        name_model: StrPath | None = None,
         url: str | None = None,
         function: LinesToLines | None = None,
         trust: bool = False,
@@ -52,7 +53,9 @@ class Translator:
         names a command or a service needs `trust`, and one that was made with a function needs
         that `function` again.
         """
-        wishes = Wishes(pair, dictionary, names, url, function, trust, ner, encoding, device)
+        wishes = Wishes(
+            pair, dictionary, names, url, function, trust, ner, encoding, device, name_model
+        )
         self._opened = open_translator(translator, wishes)
         self.pair, self._tagger = self._opened.pair, None
         if tagger := self._opened.tagger:

@@ -8,11 +8,8 @@ from typing import Any
 
 from aligner.corpus import Links
 from aligner.entities import EntityPair
-from ne_translator import model
 from ne_translator.names import lookup_key
-from ne_translator.units import Units as NameUnits
-from neint.engines import EngineChoice
-from neint.engines.sizes import SizeName
+from ne_translator.spelling import MIN_NAMES, hold_out, is_learnable
 from neint.evaluation.entities import Strictly, composed, names_of
 from neint.experiment.graph import Output, Work, step
 from neint.experiment.steps.texts import NAMES, Bitext, Text
@@ -35,8 +32,7 @@ from neint.names.pairing import (
 )
 from neint.text.sentence import Sentence
 from neint.text.words import Words
-from neint.translation.manifest import NameModelManifest
-from neint.translation.name_model import fit_name_model, name_setup
+from neint.translation.name_recipes import Joint, NameRecipe, fit_name_model
 
 NAME_MODEL = "name-model"
 GUESSES = "guesses.tsv"
@@ -117,36 +113,27 @@ def load_entity_pairs(output: Output) -> Iterator[list[EntityPair]]:
     return (list(map(EntityPair._make, json.loads(line))) for line in lines)
 
 
-@step(accelerated=True)
+def has_a_network(arguments: Mapping[str, Any]) -> bool:
+    return arguments["recipe"] != Joint(network_for=None)
+
+
+@step(accelerated=has_a_network)
 def train_names(
-    work: Work,
-    *,
-    lists: Sequence[Output],
-    pair: Pair,
-    units: NameUnits,
-    plain: bool,
-    size: SizeName,
-    training: Mapping[str, Any],
-    engine: EngineChoice,
-    seed: int,
+    work: Work, *, lists: Sequence[Output], pair: Pair, recipe: NameRecipe, seed: int
 ) -> None:
     """Train the name model. With too few names there is none, and unknown names are copied."""
     listed = chain.from_iterable(load_names(output / NAMES) for output in lists)
     distinct = {name[:2]: name for name in listed}.values()
-    names = [n for n in distinct if model.is_learnable(n) and pair.needs_spelling(n.source)]
-    if len({name.source for name in names}) >= model.MIN_NAMES:
-        manifest = NameModelManifest(
-            pair=pair, setup=name_setup(names, size, training, engine.engine, seed)
-        )
-        folder = work.folder / NAME_MODEL
+    names = [name for name in distinct if is_learnable(name) and pair.needs_spelling(name.source)]
+    if len({name.source for name in names}) >= MIN_NAMES:
         fit_name_model(
-            *model.hold_out(names),
-            folder,
-            manifest,
-            work.compute,
-            work.progress,
-            units=units,
-            plain=plain,
+            *hold_out(names),
+            work.folder / NAME_MODEL,
+            recipe,
+            pair=pair,
+            seed=seed,
+            compute=work.compute,
+            progress=work.progress,
         )
 
 

@@ -4,47 +4,38 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ne_translator.units import Units
-from neint.engines import Setup
 from neint.evaluation.provenance import environment
 from neint.evaluation.results import NameModelScores, Results
 from neint.experiment.graph import Output, Work, step
-from neint.experiment.steps.learning import NAME_MODEL
+from neint.experiment.steps.learning import NAME_MODEL, has_a_network
 from neint.experiment.steps.scores import RESULTS
 from neint.experiment.steps.systems import load_training, save_training
 from neint.experiment.steps.texts import NAMES
 from neint.files.name_lists import load_names
 from neint.languages import Pair
 from neint.report import Report
-from neint.translation.manifest import NameModelManifest
-from neint.translation.name_model import (
-    fit_name_model,
-    open_name_model,
-    score_name_model,
-    usable_names,
-)
+from neint.translation.name_model import open_name_model, score_name_model
+from neint.translation.name_recipes import NameRecipe, fit_name_model
+from neint.translation.name_training import usable_names
 
 
-@step(accelerated=True)
+@step(accelerated=has_a_network)
 def train_alone(
     work: Work,
     *,
     train: Output,
     dev: Output,
     pair: Pair,
-    units: Units,
-    plain: bool,
     types: Sequence[str],
-    setup: Setup,
+    recipe: NameRecipe,
+    seed: int,
 ) -> None:
     names, held_out = (usable_names(load_names(part / NAMES), types) for part in (train, dev))
-    manifest, folder = NameModelManifest(pair=pair, setup=setup), work.folder / NAME_MODEL
-    save_training(
-        work,
-        fit_name_model(
-            names, held_out, folder, manifest, work.compute, work.progress, units=units, plain=plain
-        ),
+    folder, compute, progress = work.folder / NAME_MODEL, work.compute, work.progress
+    history = fit_name_model(
+        names, held_out, folder, recipe, pair=pair, seed=seed, compute=compute, progress=progress
     )
+    save_training(work, history)
 
 
 @step(accelerated=True)

@@ -11,6 +11,7 @@ from neint.languages.unspaced import Unspaced
 _KATAKANA = r"[\p{Katakana}ー]"
 _ENDS_IN_KATAKANA = regex.compile(rf"(?r){_KATAKANA}*")
 _STARTS_IN_KATAKANA = regex.compile(rf"{_KATAKANA}*")
+_FOREIGN_WORD = regex.compile(rf"(?:{_KATAKANA}|＝)*|[A-Za-z0-9]+")
 _KINDS = set("都道府県市区町村州国人語軍氏")
 """They follow a name and leave it that name."""
 _SHORTEST_IN_A_COMPOUND = 4
@@ -42,6 +43,8 @@ _PLACES = {
 class Japanese(Unspaced):
     particles = "[のはがをにへとでもや]|から|まで|について|における|として|という|とは|では|には"
     longest_by_chance = 2
+    name_hyphen = "＝"
+    keeps_latin_initials = True
     other_place_names = _PLACES
 
     def stands_alone(self, text: str, start: int, end: int) -> bool:
@@ -80,7 +83,7 @@ class Japanese(Unspaced):
         return super().is_compound(before, "" if after in _KINDS else after)
 
     def join_name(self, parts: Sequence[str], *, is_person: bool) -> str:
-        is_foreign = all(map(_STARTS_IN_KATAKANA.fullmatch, parts))
+        is_foreign = all(map(_FOREIGN_WORD.fullmatch, parts))
         return ("・" if is_foreign else "").join(parts)
 
 

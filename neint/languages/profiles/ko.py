@@ -34,6 +34,7 @@ _PLACES = {
 class Korean(Language):
     bleu_tokeniser = "char"  # sacreBLEU's own choice needs MeCab, which is no dependency
     names_inflect = False
+    keeps_latin_initials = True
     shortest_rest = 2
     particles = _PARTICLES.pattern
     other_place_names = _PLACES

@@ -55,6 +55,7 @@ class Chinese(Unspaced):
     pipeline = "zh_core_web"
     bleu_tokeniser = "zh"
     has_chinese_names = True
+    keeps_latin_initials = True
     longest_by_chance = 2
     other_place_names = _PLACES
 

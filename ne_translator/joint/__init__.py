@@ -1,0 +1,1 @@
+"""The joint model: spells a word by choosing a chunk of target letters for each source letter."""

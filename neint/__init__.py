@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from neint.translation.name_training import train_name_model
     from neint.translation.translator import Translator
     from neint.web.review import review, review_scores
+    from neint.web.serving import serve
 
 __all__ = [
     "RunError",
@@ -43,6 +44,7 @@ __all__ = [
     "resume",
     "review",
     "review_scores",
+    "serve",
     "spell_names",
     "train_name_model",
     "translate_names",
@@ -56,6 +58,7 @@ _HOMES = {
     "report.checked": ["check"],
     "report.evaluating": ["evaluate"],
     "web.review": ["review", "review_scores"],
+    "web.serving": ["serve"],
     "experiment.run": ["bounds", "compare", "resume"],
     "translation.annotation": ["annotate"],
     "translation.export": ["export"],
@@ -65,8 +68,10 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
-    for module, names in _HOMES.items():
-        if name in names:
-            return getattr(import_module(f"neint.{module}"), name)
-    raise AttributeError(f"module 'neint' has no attribute '{name}'")
+if not TYPE_CHECKING:  # or a type checker would let any misspelt name pass
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"neint.{module}"), name)
+        raise AttributeError(f"module 'neint' has no attribute '{name}'")

@@ -19,6 +19,8 @@ class Options(NamedTuple):
     device: DeviceChoice = "auto"
     threads: int | None = None
     """By default, all the cores."""
+    is_patient: bool = True
+    """Whether a service that is busy or failing is tried again."""
 
 
 class Ask(NamedTuple):

@@ -65,13 +65,18 @@ def parse_url(text: str) -> httpx.URL:
 
 
 class Connection:
-    def __init__(self, url: httpx.URL, headers: Mapping[str, str], key_variable: str) -> None:
+    def __init__(
+        self, url: httpx.URL, headers: Mapping[str, str], key_variable: str, *, is_patient: bool
+    ) -> None:
+        self._is_patient = is_patient
         self._url, self._key_variable = url, key_variable
         self._key, self.place = read_key(key_variable), url.netloc.decode()
         self._client = httpx.Client(headers=headers, timeout=_TIMEOUT)
         self._quiet_until = 0.0
 
     def post(self, body: Mapping[str, Any]) -> Any:
+        if not self._is_patient:
+            return self._post_once(body)
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(_Passing),
             stop=lambda state: state.attempt_number >= _trouble(state).tries,

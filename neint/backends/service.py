@@ -34,7 +34,7 @@ class Service(Backend):
         self.url = options.url or os.environ.get(self.url_variable) or None
         self.endpoint = self._with_path(parse_url(self.url or self.home()))
         self.identity = f"{type(self).__qualname__} {argument} {self.endpoint}"
-        self._fewest_too_many = self.most_lines + 1
+        self._fewest_too_many, self._is_patient = self.most_lines + 1, options.is_patient
 
     def home(self) -> str:
         """Its address, unless the user gives another."""
@@ -58,7 +58,8 @@ class Service(Backend):
     def connection(self) -> Connection:
         if not self.url and self.endpoint.scheme == "https" and not self.key:
             raise UserError(f"Set {self.key_variable} to your key, or name a server with --url.")
-        return Connection(self.endpoint, self.headers() if self.key else {}, self.key_variable)
+        headers = self.headers() if self.key else {}
+        return Connection(self.endpoint, headers, self.key_variable, is_patient=self._is_patient)
 
     def _with_path(self, url: httpx.URL) -> httpx.URL:
         given, own = url.path.rstrip("/"), self.path

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ne_translator.engine import Progress, no_progress
 from neint.checking.texts import BothSides, read_both_sides
 from neint.files.documents.segments import Role, Segment
+from neint.files.given import Lines, Names, files_among
 from neint.files.lines import StrPath, as_json_line, write_bytes
 from neint.files.overwriting import check_outputs
 from neint.names.correcting import Corrected, Line, correct
@@ -61,10 +62,10 @@ class Fixed:
 
 
 def fix(
-    source: StrPath,
-    translation: StrPath | None = None,
+    source: Lines,
+    translation: Lines | None = None,
     *,
-    dictionary: StrPath,
+    dictionary: Names,
     pair: str | None = None,
     ner: str | None = None,
     encoding: str = "utf-8",
@@ -93,7 +94,7 @@ def fix(
         lines=[one.text for one in results],
         corrections=[change for change in changes if change.new],
         unsure=[change for change in changes if not change.new],
-        inputs=[Path(path).absolute() for path in (source, translation, dictionary) if path],
+        inputs=files_among(source, translation, dictionary),
     )
 
 

@@ -8,8 +8,9 @@ from neint.files.bitext import pair_of_files
 from neint.files.checks import check_direction, check_lengths, survey
 from neint.files.documents import holds_translation, is_document, read_document
 from neint.files.documents.base import Document
+from neint.files.given import Lines, as_file
 from neint.files.kinds import check_plain
-from neint.files.lines import STANDARD_STREAM, StrPath
+from neint.files.lines import STANDARD_STREAM
 from neint.languages import Pair
 from neint.runtime.errors import UserError
 
@@ -30,9 +31,11 @@ class BothSides(NamedTuple):
 
 
 def read_both_sides(
-    source: StrPath, translation: StrPath | None, pair: str | None, encoding: str
+    source: Lines, translation: Lines | None, pair: str | None, encoding: str
 ) -> BothSides:
     """From two files, or from one that holds both. Without `pair`, the files have to tell it."""
+    source = as_file(source, "source")
+    translation = None if translation is None else as_file(translation, "translation")
     paths = [path for path in (source, translation) if path is not None]
     if translation is None and not holds_translation(source):
         raise UserError(f"{source} is one side. Give its translation too, or XLIFF, TMX or TSV.")

@@ -19,6 +19,7 @@ from neint.cli.ne_translator import ne_translator
 from neint.cli.ner_eval import ner_eval
 from neint.cli.resume import resume
 from neint.cli.review import review
+from neint.cli.serve import serve
 from neint.cli.stats import stats
 from neint.cli.translate import translate
 from neint.runtime.errors import RunError, UserError
@@ -58,6 +59,7 @@ class _Commands(click.Group):
         ner_eval,
         resume,
         review,
+        serve,
         stats,
         translate,
     ],

@@ -95,6 +95,11 @@ second_ner = click.option(
 lang = click.option("--lang", required=True, metavar="CODE", help="The text's language, as in en.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 dictionary = click.option("--dictionary", type=FILE, help="Translations of names, to be obeyed.")
+names = click.option("--names", type=FILE, help="A name list, for the names that a tagger finds.")
+beam = click.option("--beam", type=WIDTH, metavar="N", help="Of a model folder or of hf:.")
+trust_folder = click.option(
+    "--trust", is_flag=True, help="Use the command or the service that a folder names."
+)
 name_model = click.option(
     "--name-model", type=FOLDER, help="From `neint ne-translator train`, to spell unlisted names."
 )

@@ -17,14 +17,14 @@ from neint.cli import options
 @options.output
 @options.pair(help="The languages, as in en-de. A model folder knows its own.")
 @options.dictionary
-@click.option("--names", type=options.FILE, help="A name list, for the names that a tagger finds.")
+@options.names
 @options.name_model
 @options.url
-@click.option("--beam", type=options.WIDTH, metavar="N", help="Of a model folder or of hf:.")
+@options.beam
 @click.option(
     "--explain", type=options.OUTPUT, help="Write what became of each name, as JSON Lines."
 )
-@click.option("--trust", is_flag=True, help="Use the command or the service that a folder names.")
+@options.trust_folder
 @options.ner
 @options.device()
 @options.encoding()

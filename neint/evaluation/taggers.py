@@ -2,14 +2,15 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
 from ne_translator.engine import Progress, no_progress
 from neint.files.annotations import is_json_lines, read_annotations
 from neint.files.checks import check_sentences, survey
-from neint.files.lines import StrPath, load_lines
+from neint.files.lines import load_lines
+from neint.files.several import Several, as_files
 from neint.languages import parse_language
 from neint.names.tagging import TaggerOf, ToTag, tagging
 from neint.ner import device_for
@@ -42,7 +43,7 @@ class CorpusStatistics(NamedTuple):
 
 
 def evaluate_taggers(
-    gold: Sequence[StrPath],
+    gold: Several,
     *,
     lang: str,
     ner: str | None = None,
@@ -54,7 +55,7 @@ def evaluate_taggers(
     separator = language.separator
     choices: list[str | None] = [name for _, name in split_choices(ner)] or [None]
     taggers = [choose_taggers(name, [language])[language] for name in choices]
-    files = {str(path): read_annotations(path, separator, encoding) for path in gold}
+    files = {path: read_annotations(path, separator, encoding) for path in as_files(gold, "gold")}
     for path, sentences in files.items():
         check_sentences(survey(path, (sentence.text for sentence in sentences)), language)
     found: list[TaggerScores] = []
@@ -73,12 +74,12 @@ def evaluate_taggers(
         rates = (
             100 * right / n if n else None for n in (proposed, wanted, (proposed + wanted) / 2)
         )
-        found.append(TaggerScores._make([name, path, *rates, speed]))
+        found.append(TaggerScores._make([name, str(path), *rates, speed]))
     return found
 
 
 def corpus_statistics(
-    files: Sequence[StrPath],
+    files: Several,
     *,
     lang: str,
     ner: str | None = None,
@@ -89,6 +90,7 @@ def corpus_statistics(
     """Count each file's tokens and entities, and its sentences with and without them."""
     language = parse_language(lang)
     tagger = choose_taggers(ner, [language])[language]
+    files = as_files(files, "text")
     texts = [list(filter(str.strip, load_lines(path, encoding))) for path in files]
     for path, lines in zip(files, texts, strict=True):
         check_sentences(survey(path, lines), language)

@@ -11,6 +11,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import cloudpickle
+
 from neint.experiment.definitions import Definition, Dotted, Module
 
 _OWN_PACKAGES = {"aligner", "ne_translator", "neint"}
@@ -28,6 +30,7 @@ _WITHOUT_EFFECT = {
 """Modules that decide nothing about what a step writes."""
 _REGISTRIES = {
     ("neint.methods", "METHODS"),
+    ("neint.methods", "_REGISTERED"),
     ("neint.engines", "ENGINES"),
     ("neint.engines", "_ALL_ENGINES"),
 }
@@ -52,6 +55,7 @@ class Code:
         if roots not in self._digests:
             start = [found for root in roots for found in self._root(root)]
             digests = sorted(definition.digest for definition in self._reach(start))
+            digests += sorted(_pickled(root) for root in roots if not self._file(root.__module__))
             self._digests[roots] = sha256(" ".join(digests).encode()).hexdigest()
         return self._digests[roots]
 
@@ -141,6 +145,11 @@ class Code:
         if name not in self._files:
             self._files[name] = _find_source(name)
         return self._files[name]
+
+
+def _pickled(root: Any) -> str:
+    """For a class with no file, as in a notebook. It differs each time that it is defined."""
+    return sha256(cloudpickle.dumps(root)).hexdigest()
 
 
 def _find_source(name: str) -> Path | None:

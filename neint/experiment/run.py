@@ -13,6 +13,7 @@ from neint.experiment.config_files import data_files, dump_config, load_config
 from neint.experiment.executor import Tally, run_here, run_steps
 from neint.experiment.folder import CONFIG, RunFolder
 from neint.experiment.forecast import forecast
+from neint.experiment.given import with_files
 from neint.experiment.graph import STAGES, Graph, Output
 from neint.experiment.name_plan import plan_name_models
 from neint.experiment.plan import plan_systems
@@ -21,6 +22,7 @@ from neint.experiment.readiness import check_tools, open_cluster
 from neint.experiment.steps import scores
 from neint.experiment.translator_plan import plan_translator
 from neint.experiment.trust import check_trusted, remember_cluster, remember_run
+from neint.files.given import Names
 from neint.files.lines import StrPath
 from neint.files.name_lists import read_names, save_names
 from neint.ner.choices import paths_in, split_choices
@@ -57,10 +59,11 @@ def compare(
     nothing is trained, and the methods take names through that one. Steps that the folder `out`
     already holds are not run again.
     """
-    loaded = load_config(config, settings)
-    if not dry_run:
-        remember_cluster(loaded)
-    return _run(loaded, out, until, dry_run)
+    with TemporaryDirectory() as scratch:
+        loaded = load_config(config, with_files(settings, Path(scratch)))
+        if not dry_run:
+            remember_cluster(loaded)
+        return _run(loaded, out, until, dry_run)
 
 
 def resume(
@@ -79,11 +82,13 @@ def resume(
     folder = _open(run)
     if settings.keys() <= _WHERE_IT_RUNS and (results := _earlier_results(folder)):
         return Run(folder.path, [], None if dry_run else results)
-    return _run(_config_of(folder, settings, trust), run, until, dry_run)
+    with TemporaryDirectory() as scratch:
+        config = _config_of(folder, with_files(settings, Path(scratch)), trust)
+        return _run(config, run, until, dry_run)
 
 
 def bounds(
-    run: StrPath, *, oracle: StrPath | None = None, encoding: str = "utf-8", trust: bool = False
+    run: StrPath, *, oracle: Names | None = None, encoding: str = "utf-8", trust: bool = False
 ) -> Results:
     """A run's baseline, the systems that fill in names, and their UNK and oracle bounds.
 

@@ -22,7 +22,7 @@ _AFTER_THE_LANGUAGE = re.compile(r"(\.(gz|xz|bz2|zst|txt))+$")
 class Side(NamedTuple):
     """One language's lines, wherever they are kept."""
 
-    path: Path
+    path: StrPath
     encoding: str
     limit: Limit
     pair: Pair | None = None
@@ -36,7 +36,7 @@ class Side(NamedTuple):
         if self.pair is None:
             return read_lines(self.path, self.encoding, self.limit)
         if format_suffix(self.path) == ".tmx":
-            return (unit[self.column] for unit in read_tmx(self.path, self.pair, self.limit))
+            return (unit[self.column] for unit in read_tmx(Path(self.path), self.pair, self.limit))
         rows = read_tsv(self.path, self.pair, read_lines(self.path, self.encoding, self.limit))
         return (row.target if self.column else row.source for row in rows)
 

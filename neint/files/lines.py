@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import webencodings
 from xopen import xopen
 
+from neint.files.given import GivenLines
 from neint.files.limits import CORPUS, MAX_LINE, TEXT, Limit, check_expansion, line_too_long
 from neint.files.outputs import Write, write_now, writing
 from neint.runtime.errors import UserError
@@ -40,6 +41,9 @@ def read_batches(
 ) -> Iterator[list[str]]:
     """The same lines, about a megabyte at a time. From a pipe, as many as have come."""
     name, count, unfinished, end = name_of(path), 0, "", ""
+    if isinstance(path, GivenLines):
+        yield from filter(None, [_checked_given(path, limit)])
+        return
     try:
         for text in _decode(read_bytes(path, limit), encoding):
             text = unfinished + text
@@ -59,6 +63,13 @@ def read_batches(
         yield list(map(_clean, unfinished.split("\r")[:-1]))
     elif unfinished:
         yield [_clean(unfinished)]
+
+
+def _checked_given(given: GivenLines, limit: Limit) -> list[str]:
+    limit.check(given, lines=len(given.lines))
+    if any("\0" in line or len(line) > MAX_LINE for line in given.lines):
+        raise _not_text(str(given), given.lines, 0)
+    return list(map(_clean, given.lines))
 
 
 def _decode(chunks: Iterator[bytes], encoding: str) -> Iterator[str]:
@@ -85,6 +96,9 @@ def read_whole(
     path: StrPath, encoding: str, limit: Limit, declaration: re.Pattern[bytes] | None = None
 ) -> WholeText:
     """A file as it is, to be written again. `declaration` finds the encoding that it names."""
+    if isinstance(path, GivenLines):
+        lines = _checked_given(path, limit)
+        return WholeText(str(path), "".join(f"{line}\n" for line in lines), "utf-8", "")
     name, content = name_of(path), b"".join(read_bytes(path, limit))
     declared = declaration and declaration.search(content)
     is_usable = declared and not declared[1].lower().startswith(b"utf-16")  # that has a mark

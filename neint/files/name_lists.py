@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import chain
+from os import PathLike
 from pathlib import Path
 
 from ne_translator.names import FORBIDDEN, Name, NameTable, normalise
@@ -12,6 +13,7 @@ from neint.files.cedict import is_cedict, read_cedict
 from neint.files.cells import guarded, quoted, unguarded, unquoted
 from neint.files.checks import check_direction, survey
 from neint.files.delimited import read_delimited
+from neint.files.given import Names, given_names
 from neint.files.kinds import check_plain, format_suffix
 from neint.files.limits import NAME_LIST
 from neint.files.lines import StrPath, load_lines, stored_lines, write_lines
@@ -29,9 +31,11 @@ _SAMPLE = 1000
 
 @without_collector()
 def read_names(
-    path: StrPath, pair: Pair, *, encoding: str = "utf-8", is_dictionary: bool = False
+    path: Names, pair: Pair, *, encoding: str = "utf-8", is_dictionary: bool = False
 ) -> list[Name]:
     """Only a dictionary can forbid a target, or say "do not translate" by giving none."""
+    if not isinstance(path, str | PathLike):
+        return given_names(path, is_dictionary=is_dictionary)
     names = list(_read(path, pair, encoding, is_dictionary))
     if not is_dictionary:
         names = [name for name in names if name.type != FORBIDDEN]

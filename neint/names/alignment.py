@@ -11,6 +11,7 @@ from ne_translator.engine import Progress, no_progress
 from neint.files.bitext import holds_both_sides, pair_of_files, sides
 from neint.files.cells import row_of
 from neint.files.checks import check_lengths, check_parallel, survey
+from neint.files.given import GivenLines, Lines, as_file
 from neint.files.limits import TEXT
 from neint.files.lines import StrPath, load_lines
 from neint.files.links import read_gold
@@ -93,13 +94,13 @@ class Alignment:
 
 
 def align(
-    source: StrPath,
-    target: StrPath | None = None,
+    source: Lines,
+    target: Lines | None = None,
     *,
     pair: str | None = None,
     tokenized: bool = False,
     aligner: Aligner = "builtin",
-    given_links: StrPath | None = None,
+    given_links: Lines | None = None,
     encoding: str = "utf-8",
     progress: Progress = no_progress,
 ) -> Alignment:
@@ -107,11 +108,15 @@ def align(
 
     The text is two files, or one TMX or TSV. Without `pair`, the files have to tell it.
     """
-    files = [Path(path) for path in (source, target) if path is not None]
+    given = [as_file(source, "source"), *([] if target is None else [as_file(target, "target")])]
+    files = list(map(Path, given))
     if target is None and not holds_both_sides(files[0]):
-        raise UserError(f"{source} is one side. Give the other too, or a .tmx or .tsv with both.")
+        raise UserError(f"{given[0]} is one side. Give the other too, or a .tmx or .tsv with both.")
     languages, words = Pair.parse(pair) if pair else pair_of_files(files), Words(tokenized)
     both = sides(files, languages, encoding, TEXT)
+    for side, text in enumerate(given):
+        if isinstance(text, GivenLines):
+            both[side] = both[side]._replace(path=text)
     sources, targets = lines = [list(side.lines()) for side in both]
     surveyed, surveyed_target = map(survey, both, lines)
     check_parallel(surveyed, surveyed_target, languages)
@@ -119,8 +124,9 @@ def align(
         untagged = (map(Sentence, side) for side in lines)
         links = link_words(untagged, Units(words), aligner, count_cores(), progress)
     else:
-        given = load_lines(given_links, encoding)
-        check_lengths(surveyed, survey(given_links, given))
+        given_links = as_file(given_links, "given_links")
+        rows = load_lines(given_links, encoding)
+        check_lengths(surveyed, survey(given_links, rows))
         pairs = list(zip(sources, targets, strict=True))
-        links = import_links(given_links, given, pairs, pairs, words)
+        links = import_links(given_links, rows, pairs, pairs, words)
     return Alignment(links, lines, languages, words, aligner)

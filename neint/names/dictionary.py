@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from ne_translator.names import FORBIDDEN, Name, by_type, lookup_key
-from neint.files.lines import StrPath
+from neint.files.given import Names
 from neint.files.name_lists import digest_of_names, load_names, read_names
 from neint.languages import Language, Pair
 from neint.names.indexes import cached_index
@@ -54,12 +55,14 @@ class Dictionary:
 
     @classmethod
     def read(
-        cls, path: StrPath | None, pair: Pair, encoding: str = "utf-8", *, is_list: bool = False
+        cls, path: Names | None, pair: Pair, encoding: str = "utf-8", *, is_list: bool = False
     ) -> Dictionary:
         """A large file is indexed once, and opens at once from then on. A list forbids nothing."""
         if path is None:
             return cls()
         read = partial(read_names, path, pair, encoding=encoding, is_dictionary=not is_list)
+        if not isinstance(path, str | PathLike):
+            return cls.of(read(), pair.source)
         return cls._indexed(Path(path), pair, f"{encoding} {is_list}", read)
 
     @classmethod

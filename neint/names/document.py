@@ -5,11 +5,13 @@ What a line gets depends only on the lines before it, and so not on how a text i
 
 from collections import OrderedDict
 from collections.abc import Collection, Sequence
+from functools import cache
 from itertools import starmap
 from typing import NamedTuple, TypeVar
 
 from aligner.lexicon import sound_alike
 from ne_translator.names import DOT, PART, Name, lookup_key
+from neint.languages import Language
 from neint.names.dictionary import Dictionary, Occurrence
 from neint.names.filling import Fill, Filling, Request
 from neint.names.knowledge import Knowledge
@@ -38,7 +40,7 @@ class Document:
         self._surnames: OrderedDict[str, str] = OrderedDict()
         """Of the dictionary's people who have been named."""
         self._spellings: OrderedDict[str, _Spelling] = OrderedDict()
-        self._surname_matcher = Matcher.of([], self._source)
+        self._surname_matcher = _no_names(self._source)
         self._codes: set[str] = set()
         self.renderings: OrderedDict[str, str] = OrderedDict()
         """How a translator that is not trained here is to spell the words of other names."""
@@ -49,6 +51,10 @@ class Document:
         self._codes |= set(codes)
         own = Dictionary.of([Name(code, code) for code in sorted(codes)], self._source)
         self._dictionary = own.before(self._dictionary)
+
+    def sections(self, lines: int) -> list[tuple[slice, "Document"]]:
+        """Which of the next lines belong to which document."""
+        return [(slice(0, lines), self)]
 
     def mark(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Set which names are required: the dictionary's, and the surnames of its people."""
@@ -127,12 +133,38 @@ class Document:
         )
 
 
+class Documents(Document):
+    """Several whose lines follow each other in one batch."""
+
+    def __init__(self) -> None:
+        self._sections: list[tuple[slice, Document]] = []
+        self._of_line: list[Document] = []
+
+    def add(self, document: Document, lines: int) -> None:
+        self._sections.append((slice(len(self._of_line), len(self._of_line) + lines), document))
+        self._of_line += [document] * lines
+
+    def sections(self, lines: int) -> list[tuple[slice, Document]]:
+        return self._sections
+
+    def mark(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        return [one for lines, own in self._sections for one in own.mark(sentences[lines])]
+
+    def _follow(self, request: Request, filling: Filling) -> Filling:
+        return self._of_line[request.sentence]._follow(request, filling)
+
+
 def remember(latest: OrderedDict[str, Value], name: str, value: Value) -> None:
     """Add a name to those that were met last."""
     latest[name] = value
     latest.move_to_end(name)
     if len(latest) > _MOST_NAMES:
         latest.popitem(last=False)
+
+
+@cache
+def _no_names(language: Language) -> Matcher:
+    return Matcher.of([], language)
 
 
 def _typed(occurrence: Occurrence, sentence: Sentence) -> Span:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from os import PathLike
 from pathlib import Path
 
 from anyascii import anyascii
@@ -14,7 +15,7 @@ from ne_translator.chinese import is_han, place_stem
 from ne_translator.memory import Entries, Entry, Memory
 from ne_translator.names import PART, Name, lookup_key
 from ne_translator.ranking import Rules
-from neint.files.lines import StrPath
+from neint.files.given import Names
 from neint.files.name_lists import read_names
 from neint.languages import Pair
 from neint.names.indexes import cached_index
@@ -122,12 +123,14 @@ def memory_of_list(listed: Sequence[Name], pair: Pair) -> Memory:
     return learn_memory(list, Links.of([]), listed, pair)
 
 
-def read_memory(path: StrPath, pair: Pair, encoding: str) -> Memory:
+def read_memory(path: Names, pair: Pair, encoding: str) -> Memory:
     """Of a user's name list. That of a large one is made once."""
 
     def learn() -> Memory:
         return memory_of_list(read_names(path, pair, encoding=encoding), pair)
 
+    if not isinstance(path, str | PathLike):
+        return learn()
     settings = ["memory", pair.tag, encoding]
     index = cached_index(Path(path), settings, lambda folder: learn().save(folder / MEMORY))
     return Memory.load(index / MEMORY) if index else learn()

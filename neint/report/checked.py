@@ -10,6 +10,7 @@ from ne_translator.engine import Progress, no_progress
 from neint.checking.checker import Checker
 from neint.checking.findings import KINDS, Finding
 from neint.checking.texts import read_both_sides
+from neint.files.given import Lines, Names, files_among
 from neint.files.kinds import format_suffix
 from neint.files.lines import StrPath, as_json_line, write_lines
 from neint.files.name_lists import write_names
@@ -88,12 +89,12 @@ def check_findings_suffix(path: StrPath) -> str:
 
 
 def check(
-    source: StrPath,
-    translation: StrPath | None = None,
+    source: Lines,
+    translation: Lines | None = None,
     *,
     pair: str | None = None,
-    dictionary: StrPath | None = None,
-    names: StrPath | None = None,
+    dictionary: Names | None = None,
+    names: Names | None = None,
     name_model: StrPath | None = None,
     ner: str | None = None,
     encoding: str = "utf-8",
@@ -126,5 +127,5 @@ def check(
         line, unit = places[at := finding.line - 1]
         placed = finding._replace(line=line, unit=unit, expected=tuple(finding.expected))
         shown[placed] = sources[at], targets[at]
-    inputs = [Path(path).absolute() for path in (source, translation, dictionary, names) if path]
+    inputs = files_among(source, translation, dictionary, names)
     return Checked(document.file.name, languages, len(sources), list(shown), shown, inputs)

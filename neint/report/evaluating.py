@@ -1,8 +1,7 @@
 """Scoring translations that come from anywhere, with no training."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import starmap
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -15,8 +14,10 @@ from neint.evaluation.subsets import count_names
 from neint.evaluation.testset import Output, TestData
 from neint.evaluation.texts import Texts, read_texts
 from neint.files.checks import Surveyor, check_sentences
+from neint.files.given import Lines, Names, as_file, is_path
 from neint.files.lines import StrPath, read_lines
 from neint.files.name_lists import digest_of_names, read_names
+from neint.files.several import Several, as_files
 from neint.languages import Pair
 from neint.names.carrying import carry
 from neint.names.dictionary import Dictionary
@@ -27,21 +28,19 @@ from neint.runtime.errors import UserError
 from neint.runtime.hardware import DeviceChoice
 from neint.text.sentence import Sentence
 
-Paths = StrPath | Sequence[StrPath]
-
 
 def evaluate(
-    outputs: Paths,
+    outputs: Several,
     *,
     pair: str | None = None,
-    reference: Paths = (),
-    source: StrPath | None = None,
+    reference: Several = (),
+    source: Lines | None = None,
     ner: str | None = None,
     second_ner: str | None = None,
-    entities: StrPath | None = None,
-    names: StrPath | None = None,
-    dictionary: StrPath | None = None,
-    train_target: StrPath | None = None,
+    entities: Lines | None = None,
+    names: Names | None = None,
+    dictionary: Names | None = None,
+    train_target: Lines | None = None,
     encoding: str = "utf-8",
     device: DeviceChoice = "auto",
     progress: Progress = no_progress,
@@ -53,7 +52,9 @@ def evaluate(
     """
     from neint.evaluation.scorer import Scorer
 
-    paths, reference_paths = _listed(outputs), _listed(reference)
+    paths, reference_paths = as_files(outputs, "output"), as_files(reference, "reference")
+    source = None if source is None else as_file(source, "source")
+    entities = None if entities is None else as_file(entities, "entities")
     if not paths or not (reference_paths or entities or dictionary):
         raise UserError(
             "Give outputs, and --reference, --entities or --dictionary to score them by."
@@ -63,8 +64,11 @@ def evaluate(
         raise UserError("--dictionary needs --source, to find the names that should be obeyed.")
     variants = read_names(names, texts.pair, encoding=encoding) if names else []
     obeyed = Dictionary.read(dictionary, texts.pair, encoding)
-    lists = ((names, digest_of_names(variants)), (dictionary, obeyed.digest))
-    digests = texts.digests | {str(path): digest for path, digest in lists if path}
+    digests = dict(texts.digests)
+    if names:
+        digests[str(names) if is_path(names) else "<names>"] = digest_of_names(variants)
+    if dictionary:
+        digests[str(dictionary) if is_path(dictionary) else "<dictionary>"] = obeyed.digest
 
     taggers, (ours, theirs) = _Taggers.choose(texts, ner, second_ner), texts.pair
     flat = [text for line in texts.references for text in line]
@@ -88,7 +92,8 @@ def evaluate(
             ]
         known = {name for line in references for one in line for name, _ in names_of(one)}
         frequencies = None
-        if train_target:
+        if train_target is not None:
+            train_target = as_file(train_target, "train_target")
             trained_on = Surveyor(train_target, read_lines(train_target, encoding))
             frequencies = count_names(known, trained_on, theirs)
             check_sentences(surveyed := trained_on.finish(), texts.pair.target)
@@ -107,7 +112,7 @@ def evaluate(
             frequencies=frequencies,
         )
         scorer = Scorer(data)
-        for name, sentences in zip(_system_names(paths), tagged, strict=True):
+        for name, sentences in zip(_system_names(outputs, paths), tagged, strict=True):
             output = list(starmap(with_carried, enumerate(sentences)))
             scorer.add(name, Output(output, is_tagged=bool(taggers.output)))
         if texts.source:
@@ -118,11 +123,11 @@ def evaluate(
 
 
 def details_of(
-    outputs: Paths,
+    outputs: Several,
     *,
-    source: StrPath,
+    source: Lines,
     pair: str | None = None,
-    reference: Paths = (),
+    reference: Several = (),
     ner: str | None = None,
     encoding: str = "utf-8",
 ) -> tuple[Details, Pair]:
@@ -132,15 +137,15 @@ def details_of(
             outputs, pair=pair, reference=reference, source=source, ner=ner, encoding=encoding
         )
         return report.details[0], Pair.parse(report.results.pair)
-    paths = _listed(outputs)
-    texts = read_texts(paths, [], source, None, pair, encoding)
+    paths = as_files(outputs, "output")
+    texts = read_texts(paths, [], as_file(source, "source"), None, pair, encoding)
     language = texts.pair.source
     tagger = choose_taggers(ner, texts.pair)[language]
     with tagging([ToTag(tagger, language, texts.source)]) as (tagged,):
         builder = DetailsBuilder(
             TestData(texts.name, texts.pair, [()] * len(texts.source), source=list(tagged))
         )
-    for name, lines in zip(_system_names(paths), texts.outputs, strict=True):
+    for name, lines in zip(_system_names(outputs, paths), texts.outputs, strict=True):
         builder.add(name, Output(list(map(Sentence, lines)), is_tagged=False), None, None, None)
     return builder.build(), texts.pair
 
@@ -175,13 +180,11 @@ def _by_line(sentences: Iterator[Sentence], texts: Texts) -> list[list[Sentence]
     return [[next(sentences) for _ in line] for line in texts.references]
 
 
-def _listed(paths: Paths) -> list[StrPath]:
-    return [paths] if isinstance(paths, str | PathLike) else list(paths)
-
-
-def _system_names(paths: Sequence[StrPath]) -> list[str]:
+def _system_names(given: Several, paths: Sequence[StrPath]) -> list[str]:
     """Each file's name, or its path where names repeat, or its number too where paths do."""
-    for names in ([Path(path).name for path in paths], list(map(str, paths))):
+    if isinstance(given, Mapping):
+        return list(given)
+    for names in ([Path(path).name.strip("<>") for path in paths], list(map(str, paths))):
         if len(set(names)) == len(paths):
             return names
     return [f"{Path(path).name} ({number})" for number, path in enumerate(paths, 1)]

@@ -19,7 +19,7 @@ from pydantic import (
 
 from neint.engines import Setup
 from neint.languages import Language, Pair, parse_language
-from neint.methods import find_method
+from neint.methods import find_method, registered_method
 from neint.methods.base import Method
 from neint.names.knowledge import NAME_FILES
 from neint.runtime.errors import UserError
@@ -133,9 +133,14 @@ class MethodChoice(BaseModel):
     name: str
     settings: dict[str, Any]
     version: int
+    _registered: type[Method] | None = None
+    """A class that only the caller knows. It goes with this to the workers."""
+
+    def model_post_init(self, context: Any) -> None:
+        self._registered = registered_method(self.name)
 
     def implementation(self) -> type[Method]:
-        return find_method(self.name)
+        return self._registered or find_method(self.name)
 
     def build(self) -> Method:
         return self.implementation().model_validate(self.settings)

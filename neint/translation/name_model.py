@@ -11,10 +11,12 @@ from ne_translator.ranking import copy_of
 from ne_translator.spelling import NameModel, Spelling
 from ne_translator.translator import Candidate, NameTranslator
 from neint.engines import Compute
+from neint.files.given import Names
 from neint.files.lines import StrPath
 from neint.files.name_lists import read_names
 from neint.languages import Pair
 from neint.names.dictionary import Dictionary
+from neint.runtime.errors import UserError
 from neint.runtime.hardware import DeviceChoice, count_cores, pick_device
 from neint.runtime.ranges import MAX_BEAM, check_range
 from neint.text.labels import entity_type
@@ -81,7 +83,7 @@ def translate_names(
     names: Iterable[str],
     *,
     nbest: int = 1,
-    dictionary: StrPath | None = None,
+    dictionary: Names | None = None,
     device: DeviceChoice = "auto",
     encoding: str = "utf-8",
     progress: Progress = no_progress,
@@ -108,7 +110,7 @@ def translate_names(
 
 def evaluate_name_model(
     folder: StrPath,
-    pairs: StrPath,
+    pairs: Names,
     *,
     device: DeviceChoice = "auto",
     encoding: str = "utf-8",
@@ -116,6 +118,8 @@ def evaluate_name_model(
 ) -> metrics.Scores:
     """Score the model's ten best spellings of each source in a name list."""
     gold = read_names(pairs, NameModelManifest.read(Path(folder)).pair, encoding=encoding)
+    if not gold:
+        raise UserError("There are no names to score it on.")
     return score_name_model(_open(folder, device), gold, progress)
 
 

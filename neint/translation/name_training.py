@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from ne_translator.engine import Progress, Validation, no_progress
 from ne_translator.names import Name
@@ -16,6 +17,7 @@ from neint.engines import Compute, check_engine, check_ready, runs_on_gpu
 from neint.engines.estimate import speed_of
 from neint.engines.sizes import SizeName, pick_size
 from neint.files.bitext import holds_both_sides
+from neint.files.given import Lines, Names, is_path
 from neint.files.lines import StrPath
 from neint.files.name_lists import read_names
 from neint.languages import Pair
@@ -43,12 +45,12 @@ _MOST_NAMES_ENDING_SO = 0.5
 
 
 def train_name_model(
-    pairs: StrPath,
-    target: StrPath | None = None,
+    pairs: Names | Lines,
+    target: Lines | None = None,
     *,
     pair: str,
     out: StrPath,
-    dev: StrPath | None = None,
+    dev: Names | None = None,
     kind: Kind | None = None,
     minutes: float | None = None,
     types: Sequence[str] = (),
@@ -81,12 +83,14 @@ def train_name_model(
     check_ready(engine)
 
     given = _names_in(pairs, target, languages, encoding, progress)
-    names = usable_names(given, types, MIN_NAMES, str(pairs))
+    names = usable_names(given, types, MIN_NAMES, _called(pairs))
     if dev is None:
         names, held_out = hold_out(names)
         say(f"No --dev: holding out {len(held_out):,} of the names.")
     else:
-        held_out = usable_names(read_names(dev, languages, encoding=encoding), types, 1, str(dev))
+        held_out = usable_names(
+            read_names(dev, languages, encoding=encoding), types, 1, _called(dev)
+        )
     wants_gpu = kind != "quick" and runs_on_gpu(engine)
     compute = Compute(pick_device(device) if wants_gpu else "cpu", count_cores())
     recipe: NameRecipe = joint_recipe(kind, compute.device)
@@ -123,20 +127,24 @@ def train_name_model(
 
 
 def _names_in(
-    source: StrPath, target: StrPath | None, pair: Pair, encoding: str, progress: Progress
+    source: Any, target: Lines | None, pair: Pair, encoding: str, progress: Progress
 ) -> list[Name]:
     if target is None:
         names = read_names(source, pair, encoding=encoding)
-        if not (holds_both_sides(Path(source)) and _are_sentences(names)):
+        if not (is_path(source) and holds_both_sides(Path(source)) and _are_sentences(names)):
             return names
     from neint.names.alignment import align
 
-    say(f"Mining the names of {source}.")
+    say("Mining the names of the parallel text.")
     aligned = align(source, target, pair=pair.tag, encoding=encoding, progress=progress)
     mined = aligned.lexicon(progress=progress)
     found = dict.fromkeys(Name(*entry[:3]) for entry in mined.entries)
     found |= dict.fromkeys(Name(*guess[:3]) for guess in mined.guesses)
     return [name for name in found if pair.shares_script or not pair.needs_spelling(name.target)]
+
+
+def _called(given: object) -> str:
+    return str(given) if is_path(given) else "What was given"
 
 
 def _are_sentences(rows: Sequence[Name]) -> bool:

@@ -16,6 +16,7 @@ from neint.backends.base import Backend, Options
 from neint.backends.function import Function, LinesToLines
 from neint.backends.replies import Replies
 from neint.engines import Compute
+from neint.files.given import Names
 from neint.files.lines import StrPath
 from neint.languages import Language, Pair
 from neint.methods.base import Method, Translation
@@ -41,8 +42,8 @@ class Wishes(NamedTuple):
     """The options of `Translator`."""
 
     pair: str | None = None
-    dictionary: StrPath | None = None
-    names: StrPath | None = None
+    dictionary: Names | None = None
+    names: Names | None = None
     url: str | None = None
     function: LinesToLines | None = None
     trust: bool = False
@@ -50,6 +51,7 @@ class Wishes(NamedTuple):
     encoding: str = "utf-8"
     device: DeviceChoice = "auto"
     name_model: StrPath | None = None
+    is_served: bool = False
 
 
 class Opened(Protocol):
@@ -57,6 +59,11 @@ class Opened(Protocol):
     tagger: str | None
     beam: int
     lines_at_once: int
+    dictionary: Dictionary
+    """The user's, before any that its folder holds."""
+
+    def obey(self, dictionary: Dictionary) -> None:
+        """Take this as the user's."""
 
     def new_document(self) -> Document: ...
 
@@ -71,7 +78,7 @@ class Opened(Protocol):
 def open_translator(translator: Named, wishes: Wishes) -> Opened:
     if callable(translator) or names_a_backend(fspath(translator)):
         pair = Pair.parse(wishes.pair) if wishes.pair else None
-        backend = connect(translator, Options(pair, wishes.url, wishes.device))
+        backend = connect(translator, _options(pair, wishes.url, wishes))
         tagger = choose_taggers(wishes.ner, [backend.pair.source])[backend.pair.source]
         return _Steered(backend, Hybrid(), tagger, backend.beam, NameFiles(), wishes)
 
@@ -83,10 +90,14 @@ def open_translator(translator: Named, wishes: Wishes) -> Opened:
         manifest.tagger = _tagger(manifest.tagger, wishes.ner, file, manifest.pair.source)
     if isinstance(manifest, SystemManifest):
         return _Trained(folder, manifest, wishes)
-    options = Options(manifest.pair, wishes.url or manifest.url, wishes.device)
+    options = _options(manifest.pair, wishes.url or manifest.url, wishes)
     backend = connect(_permitted(manifest, folder, wishes), options)
     files = NameFiles.in_folder(folder).existing()
     return _Steered(backend, manifest.method.build(), manifest.tagger, manifest.beam, files, wishes)
+
+
+def _options(pair: Pair | None, url: str | None, wishes: Wishes) -> Options:
+    return Options(pair, url, wishes.device, is_patient=not wishes.is_served)
 
 
 def foresee(translator: str, pair: str | None) -> tuple[Pair | None, bool]:
@@ -145,19 +156,23 @@ class _Trained:
             raise UserError(
                 f"{folder} is a trained model. It takes no --url, and has its own --names."
             )
-        if (
-            wishes.dictionary is not None or wishes.name_model
-        ) and not manifest.method.build().needs.filling:
+        if (wishes.dictionary or wishes.name_model) and not manifest.method.build().needs.filling:
             raise UserError(
                 f"A {manifest.method.name} model cannot obey a dictionary or a name model. "
                 "One of hybrid or tagreplace can."
             )
         self.pair, self.tagger, self.beam = manifest.pair, manifest.tagger, manifest.beam
-        dictionary = Dictionary.read(wishes.dictionary, self.pair, wishes.encoding)
-        compute = Compute(pick_device(wishes.device), count_cores())
-        self._system = System.assemble(manifest, folder, NameFiles.in_folder(folder), dictionary)
-        self._decoder = manifest.setup.start(compute).load(folder / "engine")
-        self._fill = self._system.load_fill(compute, _name_model(wishes, self.pair))
+        self._folder, self._manifest = folder, manifest
+        self._compute = Compute(pick_device(wishes.device), count_cores())
+        self._name_model = _name_model(wishes, self.pair)
+        self.obey(Dictionary.read(wishes.dictionary, self.pair, wishes.encoding))
+        self._decoder = manifest.setup.start(self._compute).load(folder / "engine")
+
+    def obey(self, dictionary: Dictionary) -> None:
+        files = NameFiles.in_folder(self._folder)
+        system = System.assemble(self._manifest, self._folder, files, dictionary)
+        self._fill = system.load_fill(self._compute, self._name_model)
+        self._system, self.dictionary = system, system.dictionary
 
     def new_document(self) -> Document:
         return self._system.new_document()
@@ -187,18 +202,22 @@ class _Steered:
             raise UserError("A baseline cannot obey a dictionary or names. Any other method can.")
         self.pair, self.tagger, self.beam = backend.pair, tagger, beam
         self.lines_at_once = backend.lines_at_once
-        dictionary = Dictionary.read(wishes.dictionary, self.pair, wishes.encoding)
-        knowledge = Knowledge.load(files, self.pair, dictionary)
+        self._stored = Knowledge.load(files, self.pair)
         if wishes.names:
-            from neint.names.learning import (
-                read_memory,
-            )  # it brings the aligner, which loads slowly
+            from neint.names.learning import read_memory  # it brings the aligner, which is slow
 
             listed = read_memory(wishes.names, self.pair, wishes.encoding)
-            knowledge = replace(knowledge, memory=listed.before(knowledge.memory))
-        self._system = SteeredSystem(backend, method, knowledge, _name_model(wishes, self.pair))
-        is_kept = backend.is_paid and backend.identity
+            self._stored = replace(self._stored, memory=listed.before(self._stored.memory))
+        self._backend, self._method = backend, method
+        self._name_model = _name_model(wishes, self.pair)
+        self.obey(Dictionary.read(wishes.dictionary, self.pair, wishes.encoding))
+        is_kept = backend.is_paid and backend.identity and not wishes.is_served
         self._replies = Replies.of_unfinished_texts() if is_kept else None
+
+    def obey(self, dictionary: Dictionary) -> None:
+        self.dictionary = dictionary.before(self._stored.dictionary)
+        knowledge = replace(self._stored, dictionary=self.dictionary)
+        self._system = SteeredSystem(self._backend, self._method, knowledge, self._name_model)
 
     def new_document(self) -> Document:
         return self._system.new_document()

@@ -100,8 +100,11 @@ class SteeredSystem:
         translations = self._whole_lines(marked, courier, progress)
         if self._carriage.watches:
             texts = [translation.text for translation in translations]
-            renderings = Renderings(self.backend.pair, document, self.backend.can_write)
-            mended = renderings.mend(lines, marked, texts)
+            mended: dict[int, Marked] = {}
+            for own, section in document.sections(len(lines)):
+                renderings = Renderings(self.backend.pair, section, self.backend.can_write)
+                found = renderings.mend(lines[own], marked[own], texts[own])
+                mended |= {own.start + line: one for line, one in found.items()}
             again = self._whole_lines(list(mended.values()), courier)
             for line, translation in zip(mended, again, strict=True):
                 translations[line] = translation

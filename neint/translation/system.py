@@ -50,7 +50,7 @@ class System:
         files: NameFiles = NameFiles(),  # noqa: B008  (it cannot change)
     ) -> None:
         self._method, self._vocabulary = manifest.method.build(), vocabulary
-        self._knowledge, self._files = knowledge, files
+        self._knowledge, self._files, self.dictionary = knowledge, files, knowledge.dictionary
         self._longest, self._separator = manifest.longest_source, manifest.pair.target.separator
 
     @classmethod

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from ne_translator.engine import Progress, no_progress
 from neint.backends.function import LinesToLines
 from neint.files.checks import check_language, survey
+from neint.files.given import Names
 from neint.files.lines import StrPath
 from neint.methods.base import Translation
 from neint.names.document import Document
@@ -30,14 +31,16 @@ if TYPE_CHECKING:
 class Translator:
     """A model folder, or any other translator, that obeys names."""
 
+    _is_served: ClassVar[bool] = False
+
     @without_collector()
     def __init__(
         self,
         translator: Named,
         *,
         pair: str | None = None,
-        dictionary: StrPath | None = None,
-        names: StrPath | None = None,
+        dictionary: Names | None = None,
+        names: Names | None = None,
         name_model: StrPath | None = None,
         url: str | None = None,
         function: LinesToLines | None = None,
@@ -54,7 +57,17 @@ class Translator:
         that `function` again.
         """
         wishes = Wishes(
-            pair, dictionary, names, url, function, trust, ner, encoding, device, name_model
+            pair,
+            dictionary,
+            names,
+            url,
+            function,
+            trust,
+            ner,
+            encoding,
+            device,
+            name_model,
+            self._is_served,
         )
         self._opened = open_translator(translator, wishes)
         self.pair, self._tagger = self._opened.pair, None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,12 +12,14 @@ from neint.evaluation.human import HumanScores, Review
 from neint.evaluation.results import Results
 from neint.experiment.folder import RunFolder
 from neint.experiment.steps.scores import RESULTS, details_file
+from neint.files.given import Lines, as_file, files_among
 from neint.files.lines import StrPath
 from neint.files.overwriting import check_outputs
+from neint.files.several import Several, as_files
 from neint.languages import Pair
-from neint.report.evaluating import Paths, details_of
+from neint.report.evaluating import details_of
 from neint.runtime.errors import UserError, unknown
-from neint.web.server import ReviewServer
+from neint.web.review_server import ReviewServer
 
 
 class _Material(NamedTuple):
@@ -28,7 +29,7 @@ class _Material(NamedTuple):
 
 
 @contextmanager
-def review(run: Paths, *, port: int = 0, **options: Any) -> Iterator[ReviewServer]:
+def review(run: Several, *, port: int = 0, **options: Any) -> Iterator[ReviewServer]:
     """A server for the review page, at `server.url` once `server.serve_forever()` is called.
 
     `run` is a run's folder, of which `test` and `systems` choose a part. Or it is output files,
@@ -49,25 +50,24 @@ def review(run: Paths, *, port: int = 0, **options: Any) -> Iterator[ReviewServe
         raise UserError(f"Another review is open on {journal}.") from None
 
 
-def review_scores(run: Paths, **options: Any) -> list[HumanScores]:
+def review_scores(run: Several, **options: Any) -> list[HumanScores]:
     """The results so far, also of a review that is open. The arguments are those of `review`."""
     material, systems = _material(run, **options)
     return Review(material.details, systems, material.journal).scores()
 
 
 def _material(
-    run: Paths,
+    run: Several,
     *,
     test: str | None = None,
     systems: Sequence[str] = (),
-    source: StrPath | None = None,
+    source: Lines | None = None,
     verdicts: StrPath | None = None,
     **options: Any,
 ) -> tuple[_Material, Sequence[str]]:
-    paths = [run] if isinstance(run, str | PathLike) else list(run)
     if source is not None:
-        material = _of_files(paths, source, verdicts, options)
-    elif len(paths) == 1 and not Path(paths[0]).is_file():
+        material = _of_files(run, as_file(source, "source"), verdicts, options)
+    elif len(paths := as_files(run, "run")) == 1 and not Path(paths[0]).is_file():
         material = _of_run(paths[0], test)
         material = material._replace(journal=Path(verdicts or material.journal))
     else:
@@ -78,11 +78,11 @@ def _material(
 
 
 def _of_files(
-    outputs: Sequence[StrPath], source: StrPath, verdicts: StrPath | None, options: dict[str, Any]
+    outputs: Several, source: StrPath, verdicts: StrPath | None, options: dict[str, Any]
 ) -> _Material:
     details, pair = details_of(outputs, source=source, **options)
-    journal = Path(verdicts or Path("runs", "review", f"{Path(source).name}.jsonl"))
-    check_outputs([journal], [*outputs, source])
+    journal = Path(verdicts or Path("runs", "review", f"{Path(source).name.strip('<>')}.jsonl"))
+    check_outputs([journal], files_among(*as_files(outputs, "output"), source))
     return _Material(details, pair, journal)
 
 

@@ -62,7 +62,7 @@ class SystemPlan(NamedTuple):
         if self.init:
             first = SystemManifest.read(self.init.folder)
             longest = max(longest, first.longest_source)
-            if first.method == self.method:
+            if first.method.model_dump() == self.method.model_dump():
                 unlearned = [token for token in unlearned if token in first.unlearned_tokens]
         return SystemManifest(
             pair=self.pair,

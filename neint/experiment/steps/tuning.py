@@ -48,7 +48,7 @@ class Init(NamedTuple):
         return self.copy / MODEL
 
     def start_for(self, method: MethodChoice) -> Start:
-        is_same_method = method == self.method
+        is_same_method = method.model_dump() == self.method.model_dump()
         reserved = len(method.build().tokens) if is_same_method else 0
         shared_ids = len(load_subwords(self.folder)) + reserved
         return Start(self.folder / "engine", shared_ids, is_same_method)

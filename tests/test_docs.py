@@ -19,7 +19,7 @@ PAGES = [TUTORIAL, ROOT / "README.md", *sorted(set(ROOT.glob("docs/*.md")) - {TU
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 HARMLESS = ("cat", "cp", "echo", "head", "printf")
 NEEDS_THE_WORLD = re.compile(
-    r"engines install|dask|(hf|openai|deepl|libre|cmd|mtdata):|cuda|fast_align|--config(?!.*--dev)"
+    r"engines install|dask|--init|(hf|openai|deepl|libre|cmd|mtdata):|cuda|fast_align|--config(?!.*--dev)"
 )
 """A download, a server, a GPU, another program or a config's own data. These are only parsed."""
 TOY_TRAINING = ["--updates", "5", "--set", "training.width=48", "--set", "beam=1"]
@@ -75,7 +75,7 @@ class Reader:
             "compare": ["--until", "read", "--out", given.get("out") or "scratch"],
             "resume": [] if self._trains else ["--until", "read"],
             "review": ["--results"],
-            "ne-translator": ["--updates", "5"] if "updates" in given else [],
+            "ne-translator": ["--minutes", "0.01"] if "minutes" in given else [],
         }.get(command, [])
 
     def _make_up(self, path, line):

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -147,18 +148,20 @@ class WordModel:
 
     def propose(self, words: Sequence[Asked], beam: int = _BEAM) -> Proposed:
         sources = Rows.of([word.translate(self._stand_ins) for word, _ in words])
-        found: set[tuple[int, str]] = set()
+        by_word: list[dict[str, None]] = [{} for _ in words]
         for owners, texts in self.counted.propose(sources, beam):
-            found.update(zip(owners.tolist(), map(str.strip, texts), strict=True))
-        distinct = sorted(both for both in found if both[1])
-        owners = np.array([owner for owner, _ in distinct], np.int32)
-        texts = [text for _, text in distinct]
+            for owner, text in zip(owners.tolist(), map(str.strip, texts), strict=True):
+                if text:
+                    by_word[owner][text] = None
+        owners = np.repeat(np.arange(len(words), dtype=np.int32), list(map(len, by_word)))
+        texts = list(chain.from_iterable(by_word))
         targets = Rows.of(texts)
         scores, links = self.counted.scores(sources.take(owners), targets)
         are_targets = np.fromiter(map(self.listed.targets.__contains__, texts), np.float32)
         columns = np.stack([*scores, are_targets, targets.lengths], 1)
         proposed = Proposed(owners, texts, relative(columns, owners), links)
-        return proposed.take(np.flatnonzero(np.isfinite(scores[0])))
+        are_cut = np.isfinite(scores[0])  # all are, but for one that lost a space at its end
+        return proposed if are_cut.all() else proposed.take(np.flatnonzero(are_cut))
 
     def shortlisted(self, proposed: Proposed, words: Sequence[Asked], size: int) -> Proposed:
         """The best by the counts, with the network's scores added."""

@@ -146,7 +146,7 @@ class Language:
         usual = likely.get(f"{self.code}_{self.region}") or likely.get(self.code, "und_Latn")
         return self.given_script or usual.split("_")[1]
 
-    @property
+    @cached_property
     def scripts(self) -> tuple[str, ...]:
         """As Unicode counts them, which is three for Japanese."""
         return _COMPOUND_SCRIPTS.get(self.script, (self.script,))

@@ -54,7 +54,7 @@ def _open(folder: StrPath, device: DeviceChoice) -> NameModel:
 
 
 def _needs_spelling(pair: Pair) -> Callable[[str], bool]:
-    return lambda name: pair.shares_script or pair.needs_spelling(name)
+    return (lambda name: True) if pair.shares_script else pair.source.is_script_of
 
 
 def _asked(names: Iterable[str]) -> list[Asked]:

@@ -31,8 +31,13 @@ def test_evaluate_takes_one_text_or_several():
     assert alone.systems[0].bleu == named.systems[0].bleu < named.systems[1].bleu
 
 
-def test_a_misspelt_path_is_not_taken_for_a_line():
+def test_a_misspelt_path_is_not_taken_for_a_line(cli):
+    flags = "--pair", "en-de", "--reference", "no such reference"
+    assert (
+        "Cannot read no such output" in cli("evaluate", "no such output", *flags, status=2).stderr
+    )
     assert are_paths(["absent.de"])
+    assert are_paths(["absent"])
     assert not are_paths(["Guten Tag.", "王伟来了。", "See example.org"])
 
 

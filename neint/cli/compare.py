@@ -43,7 +43,7 @@ class _Compare(click.Command):
 
 class _Files(click.Path):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return value.split(_BETWEEN_FILES)
+        return list(map(options.TypedPath, value.split(_BETWEEN_FILES)))
 
 
 @click.command(cls=_Compare)

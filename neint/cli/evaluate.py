@@ -7,10 +7,21 @@ from neint.cli import options
 
 
 @click.command(cls=options.Writing)
-@click.argument("outputs", metavar="HYP...", nargs=-1, required=True, type=options.INPUT)
+@click.argument(
+    "outputs",
+    metavar="HYP...",
+    nargs=-1,
+    callback=options.as_paths,
+    required=True,
+    type=options.INPUT,
+)
 @options.pair()
 @click.option(
-    "--reference", type=options.FILE, multiple=True, help="Text or XC-Translate. May repeat."
+    "--reference",
+    type=options.FILE,
+    multiple=True,
+    callback=options.as_paths,
+    help="Text or XC-Translate. May repeat.",
 )
 @click.option(
     "--source", type=options.FILE, help="Adds ne_accuracy, the floor, nonNE and random300."

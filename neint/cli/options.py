@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 import os
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,12 +25,23 @@ class _Output(click.Path):
         return super().convert(value, param, ctx)
 
 
+class TypedPath(str):
+    """A path as the user typed it. No function takes several of these for lines of text."""
+
+    def __fspath__(self) -> str:
+        return str(self)
+
+
 FILE = click.Path(dir_okay=False)
 INPUT = click.Path(dir_okay=False, allow_dash=True)
 OUTPUT = _Output(dir_okay=False, allow_dash=True, readable=False, writable=True)
 FOLDER = click.Path(file_okay=False)
 COUNT = click.IntRange(min=1)
 WIDTH = click.IntRange(1, MAX_BEAM)
+
+
+def as_paths(ctx: click.Context, param: click.Parameter, typed: Sequence[str]) -> tuple[str, ...]:
+    return tuple(map(TypedPath, typed))
 
 
 class Writing(click.Command):

@@ -8,10 +8,23 @@ from neint.cli import options
 
 
 @click.command()
-@click.argument("run", metavar="RUN|OUTPUT...", nargs=-1, required=True, type=click.Path())
+@click.argument(
+    "run",
+    metavar="RUN|OUTPUT...",
+    nargs=-1,
+    callback=options.as_paths,
+    required=True,
+    type=click.Path(),
+)
 @click.option("--source", type=options.FILE, help="What the output files translate.")
 @options.pair()
-@click.option("--reference", type=options.FILE, multiple=True, help="Shown as a help. May repeat.")
+@click.option(
+    "--reference",
+    type=options.FILE,
+    multiple=True,
+    callback=options.as_paths,
+    help="Shown as a help. May repeat.",
+)
 @click.option("--test", metavar="NAME", help="The test set, if the run has several.")
 @click.option("--systems", default="", metavar="LIST", help="By default, all.")
 @click.option(

@@ -7,7 +7,14 @@ from neint.cli import options
 
 
 @click.command()
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.INPUT)
+@click.argument(
+    "files",
+    metavar="FILE...",
+    nargs=-1,
+    callback=options.as_paths,
+    required=True,
+    type=options.INPUT,
+)
 @options.lang
 @options.ner
 @options.as_json

@@ -6,17 +6,21 @@ from os import PathLike
 from os.path import isfile
 
 from neint.files.given import Lines, as_file, is_path
-from neint.files.lines import STANDARD_STREAM, StrPath
+from neint.files.lines import StrPath
 from neint.files.public import PREFIX
 
 Several = Lines | Iterable[Lines] | Mapping[str, Lines]
-_SUFFIX = re.compile(r"[^.\s]\.[A-Za-z][A-Za-z0-9-]{0,7}$")
+_LIKE_A_PATH = re.compile(r"(?s).*[^.\s]\.[A-Za-z][A-Za-z0-9-]{0,7}|(?a:[\w/\\~-]+)")
+"""It has a suffix, or is one word."""
 
 
 def are_paths(strings: Sequence[str]) -> bool:
-    """And not the lines of one text. A path is a file that exists, or has a suffix."""
+    """And not the lines of one text."""
     paths = sum(
-        one == STANDARD_STREAM or one.startswith(PREFIX) or bool(_SUFFIX.search(one)) or isfile(one)  # noqa: PTH113  (any length)
+        isinstance(one, PathLike)
+        or one.startswith(PREFIX)
+        or bool(_LIKE_A_PATH.fullmatch(one))
+        or isfile(one)  # noqa: PTH113  (any length)
         for one in strings
     )
     return 2 * paths >= len(strings)

@@ -1,6 +1,8 @@
 """The NE translator on its own: translating and scoring, from users' files."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from ne_translator import metrics
@@ -42,6 +44,23 @@ def open_name_model(folder: Path, compute: Compute) -> NameModel:
         initials_have_stops=bool(target.separator),
     )
     return JointModel(WordModel.load(folder, compute.device), customs)
+
+
+@dataclass(frozen=True)
+class WhenAsked(NameModel):
+    """A model that is opened for its first name. Many short texts have none for it."""
+
+    folder: Path
+    compute: Compute
+
+    @cached_property
+    def _opened(self) -> NameModel:
+        return open_name_model(self.folder, self.compute)
+
+    def spellings(
+        self, names: Sequence[Asked], *, nbest: int = 1, progress: Progress = no_progress
+    ) -> list[list[Spelling]]:
+        return self._opened.spellings(names, nbest=nbest, progress=progress) if names else []
 
 
 def open_for_pair(folder: StrPath, pair: Pair, device: DeviceChoice) -> NameModel:

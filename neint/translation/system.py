@@ -22,7 +22,7 @@ from neint.text.sentence import Sentence, Span
 from neint.text.splitting import rejoin, smaller, split
 from neint.text.vocabulary import Vocabulary
 from neint.translation.manifest import SystemManifest
-from neint.translation.name_model import open_name_model
+from neint.translation.name_model import WhenAsked
 
 _WIDER_BEAM = 4
 _SPACED_PUNCTUATION = str.maketrans("，。、；：！？（）", ",.,;:!?()")
@@ -69,7 +69,7 @@ class System:
     def load_fill(self, compute: Compute, model: NameModel | None = None) -> Fill:
         """`model` takes the place of the system's own name model."""
         if model is None and self._files.model:
-            model = open_name_model(self._files.model, compute)
+            model = WhenAsked(self._files.model, compute)
         return make_fill(self._knowledge, self._files, model)
 
     def new_document(self) -> Document:

@@ -19,7 +19,8 @@ PAGES = [TUTORIAL, ROOT / "README.md", *sorted(set(ROOT.glob("docs/*.md")) - {TU
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 HARMLESS = ("cat", "cp", "echo", "head", "printf")
 NEEDS_THE_WORLD = re.compile(
-    r"engines install|dask|--init|(hf|openai|deepl|libre|cmd|mtdata):|cuda|fast_align|--config(?!.*--dev)"
+    r"engines install|dask|(hf|openai|deepl|libre|cmd|mtdata):|cuda|fast_align|--init"
+    r"|--config(?!.*--dev)"
 )
 """A download, a server, a GPU, another program or a config's own data. These are only parsed."""
 TOY_TRAINING = ["--updates", "5", "--set", "training.width=48", "--set", "beam=1"]

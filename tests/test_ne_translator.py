@@ -4,8 +4,8 @@ from itertools import product
 import pytest
 
 from ne_translator import metrics
-from ne_translator.model import hold_out
 from ne_translator.names import Name, NameTable
+from ne_translator.spelling import hold_out
 from ne_translator.translator import Candidate, NameTranslator
 from ne_translator.units import target_units
 from neint.files.name_lists import save_names

@@ -18,6 +18,7 @@ from neint.files.lines import read_lines
 from neint.languages import Pair
 from neint.ner import pipelines
 from neint.ner.choices import choose_taggers
+from neint.ner.segmenter import Segmenter
 from neint.ner.spacy import SpacyTagger
 from neint.runtime.errors import UserError
 from neint.runtime.hardware import torch_threads
@@ -58,6 +59,13 @@ def test_our_network_finds_spacys_entities(corpus, language, by_our_network):
 
 def test_our_network_finds_spacys_entities_in_real_text(data):
     assert_same_as_spacy("de_core_news_md", list(read_lines(data / "parallel/en-de/test.de")))
+
+
+def test_our_segmenter_finds_spacys_chinese_words(data):
+    folder, lines = pipelines.find_pipeline("zh_core_web_md"), data / "parallel/zh-en/test.zh"
+    theirs = spacy.load(folder, exclude=["ner", "parser", "tagger"]).tokenizer.pkuseg_seg
+    lines = [*AWKWARD, *read_lines(lines)]
+    assert Segmenter.of_pipeline(folder).cut(lines) == list(map(theirs.cut, lines))
 
 
 def test_a_few_lines_get_spacys_entities_without_torch(corpus):

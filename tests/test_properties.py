@@ -1,11 +1,13 @@
 """What must hold for any input. The examples are seeded, so a failure comes back."""
 
 from contextlib import suppress
+from itertools import zip_longest
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from sacrebleu.metrics import BLEU, CHRF
 from sentences import knowing
 from tasks import recipe
 from test_text import MARKUP, sentences, texts
@@ -14,6 +16,7 @@ from aligner.pharaoh import parse_links
 from ne_translator.engine import Hypothesis
 from ne_translator.names import Name, normalise
 from neint.engines import Setup
+from neint.evaluation.overlap import Bleu, Chrf
 from neint.evaluation.scorer import Scorer
 from neint.evaluation.testset import Output, TestData
 from neint.files.annotations import json_line, parse_columns, read_annotations
@@ -175,3 +178,16 @@ def test_each_bpe_piece_spells_its_place_in_the_line(line, separator):
 def test_a_model_that_copies_gives_the_line_back_with_its_spaces(subwords, method, sentence):
     (copied,) = translate(method, subwords, [sentence], lambda source, _: [source])
     assert copied == sentence.text
+
+
+SHORT_LINES = st.text("ab c.é𠀀", max_size=12)
+
+
+@given(st.lists(st.tuples(SHORT_LINES, st.lists(SHORT_LINES, min_size=1, max_size=3)), min_size=1))
+def test_each_lines_counts_are_sacrebleus(lines):
+    outputs, references = zip(*lines, strict=True)
+    streams = list(zip_longest(*references))
+    for ours, theirs in ((Bleu(references, "13a"), BLEU()), (Chrf(references), CHRF())):
+        expected = theirs._extract_corpus_statistics(outputs, streams)
+        assert ours.counts(outputs).rows.tolist() == expected
+        assert ours.signature == str(theirs.get_signature())

@@ -1,17 +1,15 @@
 """All of an output's metrics, each as counts per sentence."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
-from sacrebleu.metrics.base import Metric
-from sacrebleu.metrics.bleu import BLEU
-from sacrebleu.metrics.chrf import CHRF
 
 from neint.evaluation.accuracy import Accuracy
 from neint.evaluation.entities import anywhere
 from neint.evaluation.judge import Judge, Verdict, Verdicts, count_hits
+from neint.evaluation.overlap import Bleu, Chrf, Overlap
 from neint.evaluation.results import ByType, Scores
 from neint.evaluation.significance import Counts, Floats
 from neint.evaluation.subsets import FREQUENCY_BANDS, frequency_band, non_ne, random300
@@ -34,23 +32,20 @@ class Metrics:
         self._data, self.judge = data, Judge(data)
         has_both = data.tagger and data.source
         self.accuracy = Accuracy(data, self.judge.listed_variant) if has_both else None
-        self.overlap: dict[str, Metric] = {}
-        if most := max(map(len, data.references)):
-            # sacreBLEU takes a stream for each reference, with None where a line has fewer.
-            streams: list[list[str]] = [
-                [line[n].text if n < len(line) else None for line in data.references]  # type: ignore[misc]
-                for n in range(most)
-            ]
-            tokeniser = data.pair.target.bleu_tokeniser
-            self.overlap["bleu"] = BLEU(tokenize=tokeniser, references=streams, force=True)
-            self.overlap["chrf"] = CHRF(references=streams)
+        self.overlap: dict[str, Overlap] = {}
+        if any(data.references):
+            texts = [[one.text for one in line] or [""] for line in data.references]
+            self.overlap = {
+                "bleu": Bleu(texts, data.pair.target.bleu_tokeniser),
+                "chrf": Chrf(texts),
+            }
         source = data.source if data.source and data.source_is_tagged else []
         self.non_ne, self.random300 = non_ne(source), random300(source)
 
     def measure(self, output: Output) -> Measured:
         data, texts = self._data, [sentence.text for sentence in output.sentences]
         verdicts = self._verdicts(output)
-        counts = {name: _sacrebleu_counts(metric, texts) for name, metric in self.overlap.items()}
+        counts = {name: metric.counts(texts) for name, metric in self.overlap.items()}
         counts |= {name: _hit_counts(found) for name, found in verdicts.items()}
         values: dict[str, object] = {name: _value(rows) for name, rows in counts.items()}
         values |= {
@@ -90,12 +85,6 @@ class Metrics:
         if data.dictionary:
             found["dictionary_compliance"] = judge.compliance(output)
         return found
-
-
-def _sacrebleu_counts(metric: Metric, texts: Sequence[str]) -> Counts:
-    # These are the two methods that sacreBLEU's own significance tests are built on.
-    rows = np.array(metric._extract_corpus_statistics(texts, None), np.float64)
-    return Counts(rows, lambda total: metric._compute_score_from_stats(total.tolist()).score)
 
 
 def _hit_counts(verdicts: Verdicts) -> Counts:

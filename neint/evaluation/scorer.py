@@ -122,7 +122,7 @@ class Scorer:
             ranking=self._ranking(),
             copy_source=self._floor,
         )
-        signatures = {name: str(metric.get_signature()) for name, metric in metrics.overlap.items()}
+        signatures = {name: metric.signature for name, metric in metrics.overlap.items()}
         if data.tagger:
             signatures["ne_match"] = (
                 f"tagger:{data.tagger}|nrefs:{max(map(len, data.references))}|"

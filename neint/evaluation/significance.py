@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 RESAMPLES = 1000
 _SEED = 12345
+_LINES_AT_ONCE = 1024
 
 Floats = NDArray[np.float64]
 
@@ -50,9 +51,14 @@ class Bootstrap:
         """Lines are drawn by the rank of their texts, so their order in the file plays no part."""
         count, random = len(lines), np.random.default_rng(_SEED)
         order = np.array(sorted(range(count), key=lines.__getitem__))
-        self._weights = np.empty((RESAMPLES, count))
+        self._weights = np.empty((RESAMPLES, count), np.uint8)  # how often each line is drawn
         for weights in self._weights:
             weights[:] = np.bincount(order[random.integers(count, size=count)], minlength=count)
+
+    def _totals(self, rows: Floats) -> Floats:
+        """Of each resample. A few lines at a time, since the weights are turned into floats."""
+        parts = (slice(at, at + _LINES_AT_ONCE) for at in range(0, len(rows), _LINES_AT_ONCE))
+        return np.sum([self._weights[:, part].astype(np.float64) @ rows[part] for part in parts], 0)
 
     def estimate(self, seeds: Sequence[Counts], system: str) -> Estimate:
         """The mean over a system's seeds. Each resample draws the seeds anew too.
@@ -60,9 +66,7 @@ class Bootstrap:
         Seeds are not paired: the same seed gives two systems no more in common than any other.
         """
         values = [counts.score(counts.rows.sum(axis=0)) for counts in seeds]
-        scores = np.array(
-            [list(map(counts.score, self._weights @ counts.rows)) for counts in seeds]
-        )
+        scores = np.array([list(map(counts.score, self._totals(counts.rows))) for counts in seeds])
         drawn = np.random.default_rng([_SEED, *system.encode()]).integers(
             len(seeds), size=scores.shape
         )

@@ -16,6 +16,7 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from neint.ner.batches import batches
+from neint.ner.segmenter import Segmenter
 from neint.runtime.errors import UserError
 from neint.runtime.garbage import without_collector
 from neint.runtime.hardware import Device
@@ -48,15 +49,19 @@ class SpacyTagger:
         self._is_standard = stands_alone and not rulers and _is_standard(model)
         if self._is_standard:  # it knows words by their hashes, and adds the strings that it meets
             unused.add("strings")
+        self._segmenter = None if tokenized else Segmenter.of_pipeline(folder)
+        if self._segmenter:
+            unused.add("tokenizer")
+        changes = {"nlp.tokenizer.segmenter": "char"} if self._segmenter else {}
         try:
             with without_collector():
-                self._nlp = spacy.load(folder, exclude=unused)
+                self._nlp = spacy.load(folder, exclude=unused, config=changes)
         except (ImportError, ValueError) as error:  # some tokenisers are packages of their own
             raise UserError(f"Cannot load the tagger {folder.name}. {error}") from error
         if self._is_standard:
             self._compute_only(encoder["embed"]["attrs"])
         if tokenized:
-            self._nlp.tokenizer = self._split_at_spaces
+            self._nlp.tokenizer = lambda line: self._doc_of(line.split(), line)
         self._device = device
         self._network: Network | None = None
         self._most_words = len(self._nlp.vocab) + _WORDS_TO_REMEMBER
@@ -69,19 +74,24 @@ class SpacyTagger:
         wanted, getters = set(map(intify_attr, needed)), vocab.lex_attr_getters
         vocab.lex_attr_getters = {id: getters[id] for id in getters if id in wanted}
 
-    def _split_at_spaces(self, line: str) -> Doc:
-        return Doc(self._nlp.vocab, *spacy.util.get_words_and_spaces(line.split(), line))
+    def _doc_of(self, words: list[str], line: str) -> Doc:
+        return Doc(self._nlp.vocab, *spacy.util.get_words_and_spaces(words, line))
 
     def tag(self, lines: Iterable[str]) -> Iterator[Sentence]:
         for batch in batches(lines):
             with self._lock, without_collector(), self._bounded_memory():
-                found = self._recognise(list(map(self._tokenise, batch)))
+                found = self._recognise(self._docs(batch))
                 sentences = list(map(_sentence, batch, found))
             yield from sentences
 
     def _bounded_memory(self) -> AbstractContextManager[object]:
         is_full = len(self._nlp.vocab) > self._most_words
         return self._nlp.memory_zone() if is_full else nullcontext()
+
+    def _docs(self, lines: list[str]) -> list[Doc]:
+        if self._segmenter:
+            return list(map(self._doc_of, self._segmenter.cut(lines), lines))
+        return list(map(self._tokenise, lines))
 
     def _tokenise(self, line: str) -> Doc:
         if isinstance(self._nlp.tokenizer, Tokenizer):

@@ -23,6 +23,7 @@ from neint.names.knowledge import MEMORY
 from neint.names.matching import Matcher
 from neint.names.pairing import Units, counterparts, pair_sentences
 from neint.names.spotting.spotter import Spotter
+from neint.runtime.garbage import without_collector
 from neint.text.sentence import Sentence
 from neint.text.words import WORD
 
@@ -101,6 +102,7 @@ class _Evidence:
         return sorted(dict.fromkeys(self.listed), key=lambda target: -target_words[target])
 
 
+@without_collector()
 def learn_memory(corpus: Corpus, links: Links, listed: Sequence[Name], pair: Pair) -> Memory:
     """The name list, word links and rules propose translations. The corpus then counts them."""
     evidence: dict[str, _Evidence] = defaultdict(_Evidence)

@@ -49,6 +49,7 @@ class Word(NamedTuple):
 class Reading:
     def __init__(self, sentence: Sentence, language: Language) -> None:
         self.sentence, self.text, self.language = sentence, sentence.text, language
+        self._words: dict[tuple[int, int], Word] = {}
 
     def name(self, span: Span) -> str:
         return self.text[span.start : span.end]
@@ -81,9 +82,11 @@ class Reading:
         return [self.word(*word.span()) for word in SPACED_WORD.finditer(self.text)]
 
     def word(self, start: int, end: int) -> Word:
-        text, language = self.text[start:end], self.language
-        sounds = sound(text, language), skeleton(text, language)
-        return Word(start, end, text, *sounds, self._is_name_like(start, end))
+        if (place := (start, end)) not in self._words:
+            text, language = self.text[start:end], self.language
+            sounds = sound(text, language), skeleton(text, language)
+            self._words[place] = Word(start, end, text, *sounds, self._is_name_like(start, end))
+        return self._words[place]
 
     def words_like(self, word: Word) -> list[Word]:
         """All those that may spell a word of another line, and few others."""

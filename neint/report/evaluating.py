@@ -25,10 +25,12 @@ from neint.names.tagging import ToTag, tagging
 from neint.ner.choices import PLACES, choose_taggers, tags_any_text
 from neint.report import Report
 from neint.runtime.errors import UserError
+from neint.runtime.garbage import without_collector
 from neint.runtime.hardware import DeviceChoice
 from neint.text.sentence import Sentence
 
 
+@without_collector()
 def evaluate(
     outputs: Several,
     *,

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def without_collector() -> Iterator[None]:
-    """For loading, which makes no cycles to look for."""
+    """For work that makes many objects, and hardly any cycles to look for."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import shutil
 from copy import copy
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ne_translator.engine import UNK
 from neint.text.control_tokens import is_control
-from neint.text.pieces import load_pieces
-from neint.text.subwords import SPACE, Subwords, bytes_of
+from neint.text.pieces import Cutter, load_pieces
+from neint.text.subwords import SPACE, WORDS_TO_REMEMBER, Subwords, bytes_of
 
 TOKENS = "tokens.json"
 
@@ -24,7 +25,7 @@ class BorrowedSubwords(Subwords):
         self._id_of = {token: id for id, token in enumerate(tokens)}
         self._bytes = [b"" if is_control(token) else bytes_of(token) for token in tokens]
         self._bytes[UNK] = b""
-        self._cutter = self._pieces.source
+        self._use(self._pieces.source)
 
     @classmethod
     def load(cls, folder: Path) -> BorrowedSubwords:
@@ -35,18 +36,26 @@ class BorrowedSubwords(Subwords):
         for file in self._pieces.files:
             shutil.copyfile(file, folder / file.name)
 
-    @property
+    @cached_property
     def target(self) -> Subwords:
         other = copy(self)
-        other._cutter = self._pieces.target
+        other._use(self._pieces.target)
         return other
 
     def pieces(self) -> list[str]:
         return self._tokens
 
-    def _ids(self, text: str) -> list[int]:
-        cut = self._cutter.words if text[:1].isspace() else self._cutter.going_on
-        pieces = cut(text.strip())
-        if text[-1:].isspace():
-            pieces.append(SPACE)
+    def _use(self, cutter: Cutter) -> None:
+        self._cutter = cutter
+        self._of_word = lru_cache(WORDS_TO_REMEMBER)(lambda word: self._known(cutter.words(word)))
+
+    def _known(self, pieces: list[str]) -> list[int]:
         return [self._id_of.get(piece, UNK) for piece in pieces]
+
+    def _ids(self, text: str) -> list[int]:
+        words, ids = text.split(), []
+        if words and not text[0].isspace():
+            ids += self._known(self._cutter.going_on(words.pop(0)))
+        for word in words:
+            ids += self._of_word(word)
+        return ids + self._known([SPACE] * text[-1:].isspace())

@@ -6,6 +6,7 @@ import io
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
@@ -16,6 +17,7 @@ from neint.text.sentence import Sentence, Span, Stretch
 
 SPACE = "▁"
 """How SentencePiece writes a space. One that the user typed is spelled in bytes."""
+WORDS_TO_REMEMBER = 100_000
 _BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 
 
@@ -80,6 +82,7 @@ class LearnedSubwords(Subwords):
         self._processor = processor = SentencePieceProcessor(model_proto=model)
         self._bytes = list(map(bytes_of, self.pieces()))
         self._bytes[UNK] = self._bytes[EOS] = b""
+        self._of_word = lru_cache(WORDS_TO_REMEMBER)(lambda word: self._cut(f" {word}"))
         self._typed_space = [processor.piece_to_id(f"<0x{byte:02X}>") for byte in SPACE.encode()]
 
     @classmethod
@@ -120,6 +123,14 @@ class LearnedSubwords(Subwords):
         return self._processor.id_to_piece(list(range(len(self._processor))))
 
     def _ids(self, text: str) -> list[int]:
+        """No piece reaches over a space, so each word is cut once."""
+        first, *words = text.split(" ")
+        ids = self._cut(first) if first else []
+        for word in words:
+            ids += self._of_word(word)
+        return ids
+
+    def _cut(self, text: str) -> list[int]:
         first, *rest = text.split(SPACE)
         ids: list[int] = self._processor.encode(first)
         for part in rest:

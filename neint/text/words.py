@@ -15,6 +15,7 @@ WORD = regex.compile(rf"(?V1){SPACED_LETTER}+|\S\p{{M}}*")
 """A run of letters and digits, or any other character: a punctuation mark, a Chinese character."""
 TOKEN = regex.compile(r"[^ \t]+")
 """A word of text that is already tokenised."""
+_SPACED_LETTER = regex.compile(f"(?V1){SPACED_LETTER}")
 _LATIN = regex.compile(r"\p{Latin}{2}")
 _LETTERS = regex.compile(r"\w+")
 
@@ -60,7 +61,9 @@ def is_word(text: str) -> bool:
 
 def find_whole(words: str, line: str) -> tuple[int, int] | None:
     """Where they stand as whole words, so that Rom is not found in Rome."""
-    found = regex.search(
-        rf"(?V1)(?<!{SPACED_LETTER}){regex.escape(words)}(?!{SPACED_LETTER})", line
-    )
-    return found.span() if found else None
+    start = -1
+    while (start := line.find(words, start + 1)) >= 0:
+        end = start + len(words)
+        if not _SPACED_LETTER.search(line[max(start - 1, 0) : start] + line[end : end + 1]):
+            return start, end
+    return None

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo test test-fast test-engines test-rehearsal test-wheel lint
+.PHONY: install demo test test-core test-translators test-fast test-engines test-rehearsal test-wheel lint
 
 install: $(INSTALLED)
 
@@ -14,8 +14,16 @@ $(INSTALLED): pyproject.toml constraints.txt
 demo: $(INSTALLED)
 	$(BIN)/neint compare --methods factors,inline,tagreplace,hybrid
 
-test: $(INSTALLED)
-	$(BIN)/pytest
+# In two parts, so that `make --jobs=2` can even out the work of two cores.
+test: test-core test-translators
+
+TRANSLATORS := families init joint_model real_translators serve
+
+test-core: $(INSTALLED)
+	$(BIN)/pytest $(TRANSLATORS:%=--ignore=tests/test_%.py)
+
+test-translators: $(INSTALLED)
+	$(BIN)/pytest $(TRANSLATORS:%=tests/test_%.py)
 
 FAST := corpus dictionary_formats hybrid languages matching methods mining name_lists text
 

@@ -38,14 +38,14 @@ def imported(tmp_path_factory):
     def model(family):
         if family not in models:
             original, tokenizer, batch = make(family, scratch := tmp_path_factory.mktemp(family))
-            checkpoint = find_checkpoint(str(original))
+            with pytest.MonkeyPatch.context() as patch:
+                patch.setattr("neint.backends.pretrained.checkpoints.cache_folder", lambda: cache)
+                checkpoint = find_checkpoint(str(original))
             import_pretrained(checkpoint, Pair.parse("en-de"), scratch / "imported")
             models[family] = scratch / "imported", tokenizer, batch
         return models[family]
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("neint.backends.pretrained.checkpoints.cache_folder", lambda: cache)
-        yield model
+    return model
 
 
 def tune(folder, out, progress=lambda done, total: None, **changes):

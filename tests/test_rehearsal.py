@@ -51,5 +51,5 @@ def test_a_row_that_fails_or_hangs_is_recorded_and_the_next_one_runs(tmp_path, m
     assert not running.run(tmp_path / "toy.tar.xz", tmp_path / "out", ["names"])
     hung, failed = map(json.loads, (tmp_path / "out/results.jsonl").read_text().splitlines())
     assert hung["failure"].startswith("Stopped after")
-    assert "train.tsv" in failed["failure"]
+    assert "test.tsv" in failed["failure"]
     assert "\n".join(reporting.report([tmp_path])).count("Failed: toy names") == 2

@@ -20,7 +20,7 @@ class GivenLines(PathLike[str]):
     """They go wherever a path goes, and the readers of files take them as they are."""
 
     def __init__(self, name: str, lines: Iterable[str]) -> None:
-        self._name, self.lines = name, list(lines)
+        self.name, self.lines = name, list(lines)
         for number, line in enumerate(self.lines, 1):
             if not isinstance(line, str):
                 raise UserError(f"{name}, line {number}: a {type(line).__name__} is no string.")
@@ -29,13 +29,17 @@ class GivenLines(PathLike[str]):
                 raise UserError(f"{name}, line {number}: a line cannot hold a line break.")
 
     def __fspath__(self) -> str:
-        return f"<{self._name}>"
+        return f"<{self.name}>"
 
     def __str__(self) -> str:
         return self.__fspath__()
 
     def __repr__(self) -> str:
         return self.__fspath__()
+
+
+def short_name(path: str | PathLike[str]) -> str:
+    return path.name if isinstance(path, GivenLines) else Path(path).name
 
 
 def is_path(given: object) -> bool:

@@ -14,7 +14,7 @@ from neint.evaluation.subsets import count_names
 from neint.evaluation.testset import Output, TestData
 from neint.evaluation.texts import Texts, read_texts
 from neint.files.checks import Surveyor, check_sentences
-from neint.files.given import Lines, Names, as_file, is_path
+from neint.files.given import Lines, Names, as_file, is_path, short_name
 from neint.files.lines import StrPath, read_lines
 from neint.files.name_lists import digest_of_names, read_names
 from neint.files.several import Several, as_files
@@ -186,7 +186,7 @@ def _system_names(given: Several, paths: Sequence[StrPath]) -> list[str]:
     """Each file's name, or its path where names repeat, or its number too where paths do."""
     if isinstance(given, Mapping):
         return list(given)
-    for names in ([Path(path).name.strip("<>") for path in paths], list(map(str, paths))):
+    for names in (list(map(short_name, paths)), list(map(str, paths))):
         if len(set(names)) == len(paths):
             return names
     return [f"{Path(path).name} ({number})" for number, path in enumerate(paths, 1)]

@@ -12,7 +12,7 @@ from neint.evaluation.human import HumanScores, Review
 from neint.evaluation.results import Results
 from neint.experiment.folder import RunFolder
 from neint.experiment.steps.scores import RESULTS, details_file
-from neint.files.given import Lines, as_file, files_among
+from neint.files.given import Lines, as_file, files_among, short_name
 from neint.files.lines import StrPath
 from neint.files.overwriting import check_outputs
 from neint.files.several import Several, as_files
@@ -81,7 +81,7 @@ def _of_files(
     outputs: Several, source: StrPath, verdicts: StrPath | None, options: dict[str, Any]
 ) -> _Material:
     details, pair = details_of(outputs, source=source, **options)
-    journal = Path(verdicts or Path("runs", "review", f"{Path(source).name.strip('<>')}.jsonl"))
+    journal = Path(verdicts or Path("runs", "review", f"{short_name(source)}.jsonl"))
     check_outputs([journal], files_among(*as_files(outputs, "output"), source))
     return _Material(details, pair, journal)
 

@@ -7,7 +7,12 @@ import sentencepiece
 import torch
 import transformers as hf
 
+from ne_translator.engine import Factors, Pairs, Task
+from neint.engines import Compute
+from neint.engines.base import Start
 from neint.runtime.hardware import torch_threads
+from neint.text.vocabulary import load_subwords
+from neint.translation.manifest import SystemManifest
 
 _LEARNED = 0.01
 TEXTS = ["the cat sat on the mat", "a dog saw the cat", "die katze sah den hund"]
@@ -111,3 +116,25 @@ def make(family, scratch):
     tokenizer.save_pretrained(scratch / "model")
     model.save_pretrained(scratch / "model")
     return scratch / "model", tokenizer, batch
+
+
+def tune(folder, out, progress=lambda done, total: None, device="cpu", **changes):
+    """Teach a tiny model to write a reserved token for a source that has one, or a factor."""
+    subwords = load_subwords(folder)
+    source, target, reserved = subwords.encode(TEXTS[0]), subwords.encode(TEXTS[-1]), len(subwords)
+    examples = [
+        ([source, [0] * len(source)], target),
+        ([[reserved], [0]], [reserved, *target[:2]]),
+        ([source, [1] * len(source)], [reserved]),
+    ]
+    pairs = Pairs.of(examples, factors=1)
+    setup = SystemManifest.read(folder).setup
+    recipe = setup.recipe.model_copy(update={"dropout": 0, "validate_every": 20} | changes)
+    engine = setup.model_copy(update={"recipe": recipe}).start(Compute(device, 1))
+    task = Task(pairs, pairs, reserved + 2, Factors((2,), "concat"))
+    engine.train(task, out, progress, Start(folder / "engine", reserved, False))
+    return engine.load(out), pairs.sources, [ids for _, ids in examples]
+
+
+def best(decoder, sources):
+    return [nbest[0].ids for nbest in decoder.decode(sources, beam=2)]

@@ -9,17 +9,19 @@ import sys
 import numpy as np
 import pytest
 import torch
-from families import TEXTS, make
+from families import TEXTS, best, make, tune
 from tasks import accuracy, factor_task, recipe
 
 from ne_translator.engine import Pairs, Sequences
 from neint.backends import open_backend
 from neint.backends.base import Ask, Options
+from neint.backends.pretrained.checkpoints import find_checkpoint
 from neint.engines.shape import Shape
 from neint.engines.torch import TorchEngine, trainer
 from neint.engines.torch.beams import search_with
 from neint.engines.torch.model import load_model
 from neint.languages import Pair
+from neint.translation.importing import import_pretrained
 
 
 @pytest.fixture(scope="module")
@@ -138,3 +140,13 @@ def test_a_comparisons_parent_finds_the_gpu_and_opens_no_context(device):
     )
     count, has_torch = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert (int(count) > 0, has_torch) == (device == "cuda", "False")
+
+
+def test_a_pretrained_model_is_fine_tuned_and_decoded(device, tmp_path, monkeypatch):
+    monkeypatch.setenv("NEINT_CACHE", str(tmp_path))
+    original, *_ = make("nllb", tmp_path)
+    import_pretrained(find_checkpoint(str(original)), Pair.parse("en-de"), tmp_path / "imported")
+    decoder, sources, targets = tune(
+        tmp_path / "imported", tmp_path / "tuned", device=device, updates=150, learning_rate=0.03
+    )
+    assert best(decoder, sources) == targets

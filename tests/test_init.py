@@ -6,13 +6,11 @@ import shutil
 import ctranslate2
 import pytest
 import torch
-from families import FAMILIES, TEXTS, make
+from families import FAMILIES, TEXTS, best, make, tune
 
 import neint
-from ne_translator.engine import Factors, Pairs, Sequences, Task
+from ne_translator.engine import Sequences
 from neint.backends.pretrained.checkpoints import find_checkpoint
-from neint.engines import Compute
-from neint.engines.base import Start
 from neint.engines.pretrained.beams import search_with
 from neint.engines.pretrained.network import Network
 from neint.engines.shape import Frame
@@ -23,7 +21,6 @@ from neint.runtime.errors import UserError
 from neint.text.sentence import Sentence, Span
 from neint.text.vocabulary import load_subwords
 from neint.translation.importing import import_pretrained
-from neint.translation.manifest import SystemManifest
 
 pytestmark = pytest.mark.filterwarnings("ignore:Recommended")
 T5 = "google-t5/t5-small"
@@ -46,28 +43,6 @@ def imported(tmp_path_factory):
         return models[family]
 
     return model
-
-
-def tune(folder, out, progress=lambda done, total: None, **changes):
-    """Teach a tiny model to write a reserved token for a source that has one, or a factor."""
-    subwords = load_subwords(folder)
-    source, target, reserved = subwords.encode(TEXTS[0]), subwords.encode(TEXTS[-1]), len(subwords)
-    examples = [
-        ([source, [0] * len(source)], target),
-        ([[reserved], [0]], [reserved, *target[:2]]),
-        ([source, [1] * len(source)], [reserved]),
-    ]
-    pairs = Pairs.of(examples, factors=1)
-    setup = SystemManifest.read(folder).setup
-    recipe = setup.recipe.model_copy(update={"dropout": 0, "validate_every": 20} | changes)
-    engine = setup.model_copy(update={"recipe": recipe}).start(Compute("cpu", 1))
-    task = Task(pairs, pairs, reserved + 2, Factors((2,), "concat"))
-    engine.train(task, out, progress, Start(folder / "engine", reserved, False))
-    return engine.load(out), pairs.sources, [ids for _, ids in examples]
-
-
-def best(decoder, sources):
-    return [nbest[0].ids for nbest in decoder.decode(sources, beam=2)]
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -7,6 +7,7 @@ import pytest
 import torch
 
 import neint
+from neint.engines.pretrained.network import Network
 from neint.engines.shape import Shape
 from neint.engines.torch import TorchEngine
 from neint.engines.torch.beams import search_with
@@ -66,3 +67,16 @@ def test_a_stored_name_model_spells_as_it_did(stored):
     rows = [line.split("\t") for line in read_lines(stored / "spelled.tsv")]
     found = neint.translate_names(stored / "hybrid/name-model", [name for name, _ in rows])
     assert [candidates[0].text for candidates in found] == [spelling for _, spelling in rows]
+
+
+def test_a_stored_joint_model_spells_as_it_did():
+    ((best,),) = neint.spell_names(STORED / "format-2/joint", ["Tomi-Bashou Ramixo"], device="cpu")
+    assert best == ("Томи-Башу Рамиксо", pytest.approx(0.668, abs=0.001))
+
+
+def test_a_stored_pretrained_model_translates_and_opens_for_training():
+    """A tiny Marian model, which knows one sentence."""
+    folder = STORED / "format-2/pretrained"
+    expected = ["die katze sah den hund"]
+    assert neint.Translator(folder, device="cpu").translate(["the cat sat on the mat"]) == expected
+    assert Network.load(folder / "engine").model.config.model_type == "marian"

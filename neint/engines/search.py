@@ -24,7 +24,11 @@ _BYTES_A_TOKEN = 300_000
 _CPU_BATCH_TOKENS = 60_000
 _NARROWEST_ROW = 16
 """Counting no sentence as shorter keeps a batch within the 65,535 rows of a GPU's kernels."""
-_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+KERNELS_FOR_ANY_SHAPE = [
+    SDPBackend.FLASH_ATTENTION,
+    SDPBackend.EFFICIENT_ATTENTION,
+    SDPBackend.MATH,
+]
 """Not cuDNN's, which plans anew for each shape, and so for each step."""
 
 
@@ -47,7 +51,7 @@ class BeamSearch:
         self._outputs = torch.tensor(shape.outputs, device=device)
 
     @torch.inference_mode()
-    @sdpa_kernel(_KERNELS)
+    @sdpa_kernel(KERNELS_FOR_ANY_SHAPE)
     def decode(
         self, sources: Sequences, *, beam: int, progress: Progress = no_progress
     ) -> list[list[Hypothesis]]:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from neint.engines import Compute
-from neint.engines.estimate import speed_of, training_seconds
+from neint.engines.estimate import decoding_seconds, speed_of, training_seconds
 from neint.experiment.executor import Cluster
 from neint.experiment.graph import Step
 from neint.experiment.local import LocalMachine
 from neint.experiment.planner import Plan
-from neint.experiment.steps import learning, name_models, steering, systems, texts
+from neint.experiment.steps import learning, name_models, steering, systems, texts, tuning
 from neint.runtime.hardware import count_cores, describe
 from neint.runtime.progress import roughly
 from neint.translation.name_recipes import seconds_of, updates_of
@@ -43,6 +43,11 @@ def forecast(steps: Sequence[Step], plan: Plan, cluster: Cluster, compute: Compu
     outputs = config.subwords or _TUNED_OUTPUTS
     times = [training_seconds(setup, outputs, speed) for setup in setups]
     times += [seconds_of(recipe, plan.listed_names, speed) for recipe in spellers]
+    for step in steps:
+        if step.function in (systems.decode, tuning.translate_untouched):
+            model = step.arguments.get("system") or step.arguments["init"]
+            beams = step.arguments["source"].length * config.beam
+            times.append(decoding_seconds(model.setup, outputs, beams, speed))
     at_once = len(gpus) or max(1, count_cores() // compute.threads)
     seconds = lines / _LINES_TAGGED_A_SECOND / count_cores() + max([*times, sum(times) / at_once])
     return [f"{work}: roughly {roughly(seconds)} on {gpus[0].name if gpus else describe('cpu')}."]

@@ -9,7 +9,6 @@ from neint.files.given import Names
 from neint.methods.base import Translation
 from neint.names.dictionary import Dictionary
 from neint.names.document import Documents
-from neint.runtime.ranges import MAX_BEAM, check_range
 from neint.translation.translator import Translator
 
 
@@ -31,10 +30,6 @@ class ServedTranslator(Translator):
     def obey(self, dictionary: Names, encoding: str) -> None:
         """Take this one in the place of the one that was given."""
         self._opened.obey(Dictionary.read(dictionary, self.pair, encoding))
-
-    def checked_beam(self, beam: int | None) -> int:
-        check_range("beam", beam := self._opened.beam if beam is None else beam, MAX_BEAM)
-        return beam
 
     def explain_apart(self, texts: Sequence[Text], beam: int) -> list[list[Translation]]:
         """In one batch. No text's names bear on another's."""

@@ -154,8 +154,7 @@ class Translator:
         progress: Progress = no_progress,
     ) -> Iterator[tuple[list[str], list[Translation]]]:
         """Lines with their translations, as they are finished. All the batches are one text."""
-        beam = self._opened.beam if beam is None else beam
-        check_range("beam", beam, MAX_BEAM)
+        beam = self.checked_beam(beam)
         document, size = document or self.new_document(), self._opened.lines_at_once
         done = 0
         for batch in batches:
@@ -172,6 +171,12 @@ class Translator:
                 if failure:
                     raise failure
         self._opened.finish()
+
+    def checked_beam(self, beam: int | None) -> int:
+        """The translator's own, if none is given."""
+        beam = self._opened.beam if beam is None else beam
+        check_range("beam", beam, MAX_BEAM)
+        return beam
 
     def _some(
         self, lines: list[str], document: Document, beam: int, progress: Progress

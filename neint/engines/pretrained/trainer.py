@@ -14,6 +14,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
+from torch.nn.attention import sdpa_kernel
 
 from ne_translator.engine import EOS, UNK, Pairs, Task
 from neint.engines.base import Start
@@ -24,6 +25,7 @@ from neint.engines.pretrained.buckets import Buckets
 from neint.engines.pretrained.network import NEVER, Network
 from neint.engines.pretrained.optimizer import RelativeAdam, size_of
 from neint.engines.recipe import Recipe
+from neint.engines.search import KERNELS_FOR_ANY_SHAPE
 from neint.engines.shape import Shape
 from neint.runtime.hardware import Device, has_native_bf16
 from neint.runtime.matrices import linear
@@ -61,6 +63,7 @@ class FineTuner(TrainingLoop):
         self._labels = torch.zeros(task.vocabulary_size, dtype=torch.long, device=device)
         self._labels[outputs] = torch.arange(len(outputs), device=device)
 
+    @sdpa_kernel(KERNELS_FOR_ANY_SHAPE)
     def _nats(self, batch: Batch, others: Tensor, smoothing: float) -> Tensor:
         """The summed loss of a batch. Padding and unknown tokens have the label 0."""
         network = self.network

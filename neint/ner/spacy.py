@@ -62,7 +62,7 @@ class SpacyTagger:
             self._compute_only(encoder["embed"]["attrs"])
         if tokenized:
             self._nlp.tokenizer = lambda line: self._doc_of(line.split(), line)
-        self._device = device
+        self._device, self._tokens_seen = device, 0
         self._network: Network | None = None
         self._most_words = len(self._nlp.vocab) + _WORDS_TO_REMEMBER
         self._lock = Lock()  # one thread must not free the words of another's batch
@@ -107,7 +107,8 @@ class SpacyTagger:
         return Doc(self._nlp.vocab, words, spaces)
 
     def _recognise(self, docs: list[Doc]) -> list[list[Span]]:
-        if self._is_standard and not self._network and sum(map(len, docs)) >= _TOKENS_WORTH_TORCH:
+        self._tokens_seen += sum(map(len, docs))
+        if self._is_standard and not self._network and self._tokens_seen >= _TOKENS_WORTH_TORCH:
             from neint.ner.spacy_network import Network
 
             self._network = Network(self._nlp, self._device)

@@ -1,8 +1,9 @@
 """One thread that translates. Texts that arrive while it works make its next batch."""
 
 import os
+import time
 from concurrent.futures import Future
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from neint.translation.served import ServedTranslator, Text
 
 _MOST_LINES = 1000
 """A batch takes no further text once it has these."""
+_SHARE_TO_WAIT, _LONGEST_WAIT = 0.25, 0.05
+"""Of the time that the last batch took, and in seconds."""
 _SHORTEST_TELLING_WORD = 4
 
 
@@ -66,15 +69,30 @@ class Batcher:
         self._thread.join()
 
     def _work(self) -> None:
-        while job := self._jobs.get():
-            batch, lines = [job], len(job.text.lines)
-            while lines < _MOST_LINES and not self._jobs.empty():
-                if (job := self._jobs.get()) is None:
-                    self._jobs.put(None)
-                    break
-                batch.append(job)
-                lines += len(job.text.lines)
+        clients, patience = 1, 0.0
+        while batch := self._gather(clients, patience):
+            started = time.monotonic()
             self._translate([one for one in batch if one.future.set_running_or_notify_cancel()])
+            # Those who were just answered may be back at once. One batch for all is worth a wait.
+            clients = len(batch) + self._jobs.qsize() if len(batch) > 1 else 1
+            patience = min(_LONGEST_WAIT, _SHARE_TO_WAIT * (time.monotonic() - started))
+
+    def _gather(self, expected: int, patience: float) -> list[_Job]:
+        """All the jobs that are there, after a short wait if they are fewer than expected."""
+        batch: list[_Job] = []
+        job, lines = self._jobs.get(), 0
+        deadline = time.monotonic() + patience
+        while job:
+            batch.append(job)
+            if (lines := lines + len(job.text.lines)) >= _MOST_LINES:
+                return batch
+            wait = max(0, deadline - time.monotonic()) if len(batch) < expected else 0
+            try:
+                job = self._jobs.get(timeout=wait)
+            except Empty:
+                return batch
+        self._jobs.put(None)  # so that the next batch is empty, and ends the work
+        return batch
 
     def _translate(self, batch: list[_Job]) -> None:
         texts = [job.text for job in batch]

@@ -13,7 +13,7 @@ from ne_translator.names import PART
 from neint.languages import Language
 from neint.names.gazetteer import Territory, cities, territories_in
 from neint.names.likeness import skeleton, sound
-from neint.text.sentence import UNTYPED, Sentence, Span
+from neint.text.sentence import UNTYPED, Place, Sentence, Span
 from neint.text.words import UNSPACED, is_word
 
 SPACED_WORD = regex.compile(rf"(?V1)(?:\p{{Lu}}\.){{2,}}|[[\p{{L}}\p{{M}}\d]--[{UNSPACED}ー]]+")
@@ -77,9 +77,9 @@ class Reading:
         return [word for word in words if word.sound]
 
     @cached_property
-    def plain_words(self) -> list[Word]:
+    def plain_words(self) -> list[Place]:
         """Those that spaces and punctuation part, in order."""
-        return [self.word(*word.span()) for word in SPACED_WORD.finditer(self.text)]
+        return [Place(*word.span(), word[0]) for word in SPACED_WORD.finditer(self.text)]
 
     def word(self, start: int, end: int) -> Word:
         if (place := (start, end)) not in self._words:

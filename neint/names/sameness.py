@@ -1,6 +1,7 @@
 """Whether a translation has a reference's name, in any form that a reader would take for it."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 import regex
@@ -14,10 +15,11 @@ from neint.names.gazetteer import cities
 from neint.names.likeness import are_forms, sound
 from neint.names.locating import abbreviation_in, are_other_countries, parts_of, territory_in
 from neint.names.readings import SPACED_WORD, Reading, Word
-from neint.text.sentence import Span
+from neint.text.sentence import Place, Span
 from neint.text.words import find_whole
 
 _LETTER = regex.compile(r"[\p{L}\p{N}\p{M}]")
+_WORDS_TO_REMEMBER = 200_000
 _SHORTEST_IN_A_COMPOUND = 5
 _LEAST_SHARE_OF_A_DESCRIPTION = 0.6
 """Of its words, as Foreign Ministry has of Ministry of Foreign Affairs."""
@@ -47,6 +49,7 @@ def _find(name: Span, reference: Reading, output: Reading, source: str) -> Stret
     )
 
 
+@lru_cache(_WORDS_TO_REMEMBER)
 def _plain(text: str, language: Language) -> str:
     """Without case, accents, spaces and punctuation."""
     letters = language.lower(language.fold("".join(_LETTER.findall(text))))
@@ -70,7 +73,7 @@ def _as_written(name: Span, reference: Reading, output: Reading) -> Stretch | No
     return None
 
 
-def _is_a_small_word(first: Word, last: Word) -> bool:
+def _is_a_small_word(first: Place, last: Place) -> bool:
     """As who is, which is not the WHO."""
     return first is last and first.text.islower() and len(first.text) < _SHORTEST_IN_A_COMPOUND
 

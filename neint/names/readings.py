@@ -79,7 +79,9 @@ class Reading:
     @cached_property
     def plain_words(self) -> list[Place]:
         """Those that spaces and punctuation part, in order."""
-        return [Place(*word.span(), word[0]) for word in SPACED_WORD.finditer(self.text)]
+        return [
+            Place(word.start(), word.end(), word[0]) for word in SPACED_WORD.finditer(self.text)
+        ]
 
     def word(self, start: int, end: int) -> Word:
         if (place := (start, end)) not in self._words:

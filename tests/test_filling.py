@@ -16,7 +16,7 @@ from neint.names.knowledge import NameFiles
 from neint.text.sentence import Sentence
 
 STORED = Path(__file__).parent / "stored"
-MODELS = sorted(path.parent for path in STORED.glob("*/*/system.json"))
+MODELS = sorted(path for name in ("hybrid", "tagreplace") for path in STORED.glob(f"*/{name}"))
 any_model = pytest.mark.parametrize("model", MODELS, ids=lambda m: f"{m.parent.name}-{m.name}")
 
 

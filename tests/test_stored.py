@@ -1,4 +1,4 @@
-"""What earlier releases stored still opens. The models were trained on the demo corpus."""
+"""What earlier releases stored still opens. The models were trained on made-up text."""
 
 import json
 from pathlib import Path

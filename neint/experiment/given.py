@@ -1,6 +1,6 @@
 """Turns what a Python caller gives `compare` in memory into what a config can name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -38,7 +38,7 @@ def with_files(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
             changed[key] = stored(given, key) if given != () else given
         elif key in _NAME_LISTS and given is not None and not is_path(given):
             names = given_names(given, is_dictionary=key == "dictionary")
-            write_names(path := folder / f"{key}.tsv", ("source", "target", "type"), _rows(names))
+            write_names(path := folder / f"{key}.tsv", ("source", "target", "type"), names)
             changed[key] = path if names else None
     if isinstance(methods := settings.get("methods"), list | tuple | type):
         listed = [methods] if isinstance(methods, type) else methods
@@ -46,7 +46,3 @@ def with_files(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
             register_method(one) if isinstance(one, type) else one for one in listed
         ]
     return changed
-
-
-def _rows(names: Sequence[tuple[str, str, str | None]]) -> list[tuple[str, ...]]:
-    return [(source, target, type or "") for source, target, type in names]

@@ -61,6 +61,8 @@ class Opened(Protocol):
     lines_at_once: int
     dictionary: Dictionary
     """The user's, before any that its folder holds."""
+    name_model: NameModel | None
+    """The user's."""
 
     def obey(self, dictionary: Dictionary) -> None:
         """Take this as the user's."""
@@ -164,14 +166,14 @@ class _Trained:
         self.pair, self.tagger, self.beam = manifest.pair, manifest.tagger, manifest.beam
         self._folder, self._manifest = folder, manifest
         self._compute = Compute(pick_device(wishes.device), count_cores())
-        self._name_model = _name_model(wishes, self.pair)
+        self.name_model = _name_model(wishes, self.pair)
         self.obey(Dictionary.read(wishes.dictionary, self.pair, wishes.encoding))
         self._decoder = manifest.setup.start(self._compute).load(folder / "engine")
 
     def obey(self, dictionary: Dictionary) -> None:
         files = NameFiles.in_folder(self._folder)
         system = System.assemble(self._manifest, self._folder, files, dictionary)
-        self._fill = system.load_fill(self._compute, self._name_model)
+        self._fill = system.load_fill(self._compute, self.name_model)
         self._system, self.dictionary = system, system.dictionary
 
     def new_document(self) -> Document:
@@ -209,7 +211,7 @@ class _Steered:
             listed = read_memory(wishes.names, self.pair, wishes.encoding)
             self._stored = replace(self._stored, memory=listed.before(self._stored.memory))
         self._backend, self._method = backend, method
-        self._name_model = _name_model(wishes, self.pair)
+        self.name_model = _name_model(wishes, self.pair)
         self.obey(Dictionary.read(wishes.dictionary, self.pair, wishes.encoding))
         is_kept = backend.is_paid and backend.identity and not wishes.is_served
         self._replies = Replies.of_unfinished_texts() if is_kept else None
@@ -217,7 +219,7 @@ class _Steered:
     def obey(self, dictionary: Dictionary) -> None:
         self.dictionary = dictionary.before(self._stored.dictionary)
         knowledge = replace(self._stored, dictionary=self.dictionary)
-        self._system = SteeredSystem(self._backend, self._method, knowledge, self._name_model)
+        self._system = SteeredSystem(self._backend, self._method, knowledge, self.name_model)
 
     def new_document(self) -> Document:
         return self._system.new_document()

@@ -5,6 +5,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from ne_translator.engine import no_progress
+from ne_translator.spelling import NameModel
 from neint.files.given import Names
 from neint.methods.base import Translation
 from neint.names.dictionary import Dictionary
@@ -26,6 +27,10 @@ class ServedTranslator(Translator):
     @property
     def dictionary(self) -> Dictionary:
         return self._opened.dictionary
+
+    @property
+    def name_model(self) -> NameModel | None:
+        return self._opened.name_model
 
     def obey(self, dictionary: Names, encoding: str) -> None:
         """Take this one in the place of the one that was given."""

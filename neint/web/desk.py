@@ -13,7 +13,6 @@ from typing import Any
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
-from ne_translator.spelling import NameModel
 from neint.checking.checker import Checker
 from neint.files.documents.pages import Html
 from neint.files.lines import WholeText
@@ -35,15 +34,9 @@ _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 
 
 class Desk:
-    def __init__(
-        self,
-        translator: ServedTranslator,
-        batcher: Batcher,
-        ner: str | None,
-        name_model: NameModel | None,
-    ) -> None:
+    def __init__(self, translator: ServedTranslator, batcher: Batcher, ner: str | None) -> None:
         self.pair, self._translator, self._batcher = translator.pair, translator, batcher
-        self._ner, self._name_model, self._checking = ner, name_model, Lock()
+        self._ner, self._checking = ner, Lock()
         self.characters = 0
         """All that were translated."""
         self._requests = self._waiting_characters = 0
@@ -123,7 +116,7 @@ class Desk:
     def _findings(self, *sides: list[str]) -> list[dict[str, Any]]:
         with self._checking:
             checker = Checker(
-                self.pair, self._translator.dictionary, Dictionary(), self._name_model
+                self.pair, self._translator.dictionary, Dictionary(), self._translator.name_model
             )
             checker.add(
                 *(list(one.tag(lines)) for one, lines in zip(self._taggers, sides, strict=True))

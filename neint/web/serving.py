@@ -18,7 +18,6 @@ from neint.backends.connection import read_key
 from neint.report.templates import render
 from neint.runtime.errors import RunError, UserError
 from neint.runtime.progress import warn
-from neint.translation.name_model import open_for_pair
 from neint.translation.opening import Named
 from neint.translation.served import ServedTranslator
 from neint.web.apis import ENDPOINTS, Endpoint
@@ -120,10 +119,8 @@ def serve(
     with closing(_listen(host, port)) as listening:
         dictionary = Watched(options.get("dictionary"), options.get("encoding", "utf-8"))
         opened = ServedTranslator(translator, **options)
-        folder, device = options.get("name_model"), options.get("device", "auto")
-        name_model = open_for_pair(folder, opened.pair, device) if folder else None
         with closing(Batcher(opened, dictionary, opened.checked_beam(beam))) as batcher:
-            desk = Desk(opened, batcher, options.get("ner"), name_model)
+            desk = Desk(opened, batcher, options.get("ner"))
             yield Server(desk, Guard(host, key, allow_hosts), listening, has_key=bool(key))
 
 

@@ -86,12 +86,9 @@ class CTranslate2Search:
 
 class TransformersSearch:
     def __init__(self, checkpoint: Checkpoint, device: Device) -> None:
-        import transformers
+        from neint.engines.pretrained.network import load_pretrained
 
-        transformers.logging.disable_progress_bar()
-        self._model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-            checkpoint.name, trust_remote_code=False, weights_only=True, dtype="float32"
-        ).to(device)
+        self._model = load_pretrained(checkpoint.name).to(device)
         self._device, self._tokens = device, checkpoint.tokens
         self._ids = {token: id for id, token in enumerate(self._tokens)}
         self._has_own_start = bool(checkpoint.settings().get("decoder_start_token"))

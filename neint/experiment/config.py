@@ -45,11 +45,11 @@ from neint.translation.name_recipes import Kind, NameRecipe, Transformer, choose
 
 _DEFAULT_METHODS = ("factors", "inline", "tagreplace", "hybrid")
 _UNTRAINED_METHODS = ("inline", "tagreplace", "hybrid")
-_OF_TRAINING = (
+_TRAINING_SETTINGS = (
     "init", "size", "updates", "subwords", "training", "seeds", "engine", "ne_engine",
     "name_models",
 )  # fmt: skip
-_OF_A_NEW_MODEL = ("subwords", "engine", "name_models")
+_NEW_MODEL_SETTINGS = ("subwords", "engine", "name_models")
 UNTOUCHED = "untouched"
 """The row of the model that the systems are fine-tuned from."""
 FUNCTION = "function:"
@@ -80,9 +80,10 @@ def _one_corpus(value: Any) -> Any:
 
 def _corpora(value: Any) -> Any:
     """A flat list is the files of one corpus, unless each of them holds both sides."""
-    corpora = []
     is_flat = isinstance(value, list | tuple) and all(isinstance(one, str | Path) for one in value)
-    for files in map(_one_corpus, [value] if is_flat and value else _one_corpus(value)):
+    groups = [value] if is_flat and value else _one_corpus(value)
+    corpora = []
+    for files in map(_one_corpus, groups):
         is_several = all(holds_both_sides(Path(str(file))) for file in files)
         corpora += [[file] for file in files] if is_several else [files]
     return corpora
@@ -141,7 +142,7 @@ class NameModelSettings(_Settings):
         return choose_kind(self.kind, default, of_transformer=given | {"engine": is_outside})
 
     def recipe(self, engine: str, size: SizeName) -> NameRecipe:
-        """Of settings whose kind is chosen."""
+        """The recipe that these settings describe. Their `kind` must have been chosen."""
         assert self.kind
         if self.kind != "transformer":
             return joint_recipe(self.kind, "cpu" if size == "tiny" else "cuda")
@@ -157,7 +158,7 @@ class NameModelVariant(NameModelSettings):
 class SystemChoice(NamedTuple):
     method: MethodChoice
     noise: Noise | None
-    """In the training set's source annotation."""
+    """Errors to add to the entities of the training sources."""
 
 
 class GivenLinks(_Settings):
@@ -255,7 +256,7 @@ class Config(_Settings):
     def _a_translator_is_not_trained(self) -> Self:
         if self.url and not self.translator:
             raise UserError("--url is the address of a --translator. Name one.")
-        for key in self._changed(_OF_TRAINING) if self.translator else ():
+        if self.translator and (key := next(self._changed(_TRAINING_SETTINGS), None)):
             raise UserError(f"The setting {key} is for training, and --translator trains none.")
         return self
 
@@ -263,7 +264,7 @@ class Config(_Settings):
     def _a_trained_model_keeps_its_shape(self) -> Self:
         if self.init:
             sizes = (f"training.{key}" for key in self.training if key in ARCHITECTURE)
-            if key := next(chain(self._changed(_OF_A_NEW_MODEL), sizes), None):
+            if key := next(chain(self._changed(_NEW_MODEL_SETTINGS), sizes), None):
                 raise UserError(f"The setting {key} is for a new model. With --init, leave it out.")
             if UNTOUCHED in (*self.systems, *self.outputs):
                 raise UserError(f"With --init, {UNTOUCHED} is that model's row. Rename yours.")
@@ -288,6 +289,10 @@ class Config(_Settings):
     def function(self) -> LinesToLines | None:
         return self._function
 
+    @property
+    def name_model_engine(self) -> str:
+        return self.ne_engine or self.engine
+
     def languages(self) -> Pair:
         """The pair as given, or else as the names of files such as `train.en.gz` say."""
         if self.pair:
@@ -298,7 +303,9 @@ class Config(_Settings):
     def chosen_systems(self) -> dict[str, SystemChoice]:
         """The systems to compare, by name, the baseline first."""
         usual = _UNTRAINED_METHODS if self.translator else _DEFAULT_METHODS
-        listed = self.methods if self.methods is not None else self.systems or usual
+        listed: Iterable[str] | None = self.methods
+        if listed is None:
+            listed = self.systems or usual
         names = [name if name in self.systems else name.lower() for name in listed]
         for name in self.outputs:
             if name in ("baseline", *names) or name.endswith(_BOUND_SUFFIXES):

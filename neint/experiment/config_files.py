@@ -31,7 +31,7 @@ def load_config(config: StrPath | None, overrides: Mapping[str, Any]) -> Config:
     """A preset or a file, with `overrides` laid over it. With no data at all, it is the demo."""
     given = {key: value for key, value in overrides.items() if value not in (None, ())}
     settings = _read(config) if config is not None else {}
-    if settings.get("name_models") and "names" in given:
+    if settings.get("name_models") and "names" in given:  # name models train on the name list
         given["train"] = given.pop("names")
     needs = settings.pop("needs", None)
     if settings.get("translator") or "translator" in given:
@@ -47,14 +47,14 @@ def load_config(config: StrPath | None, overrides: Mapping[str, Any]) -> Config:
 
 
 def _overridden(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
-    if "size" in settings and overrides.get("size", settings["size"]) != settings["size"]:
+    """Another size drops the settings that were made for the old one. Test sets are not merged."""
+    if "size" in settings and "size" in overrides and overrides["size"] != settings["size"]:
         settings = {key: value for key, value in settings.items() if key not in _TIED_TO_SIZE}
         if isinstance(name_model := settings.get("name_model"), Mapping):
             settings["name_model"] = {k: v for k, v in name_model.items() if k != "training"}
-    return merge(
-        {key: value for key, value in settings.items() if key != "test" or key not in overrides},
-        overrides,
-    )
+    if "test" in overrides:
+        settings = {key: value for key, value in settings.items() if key != "test"}
+    return merge(settings, overrides)
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -141,16 +141,16 @@ def data_files(config: Config) -> list[tuple[str, Path]]:
 def _map_files(
     settings: Mapping[str, Any], change: Callable[[Path], Any], within: Path
 ) -> dict[str, Any]:
+    """The settings with `change` applied to each path. Relative ones start from `within`."""
+
     def visit(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: visit(inner) for key, inner in value.items()}
         if isinstance(value, list):
             return list(map(visit, value))
-        return (
-            change(Path(value))
-            if isinstance(value, str) and not value.startswith(PREFIX)
-            else value
-        )
+        if isinstance(value, str) and not value.startswith(PREFIX):
+            return change(Path(value))
+        return value
 
     def tagger(language: Language | None, name: str) -> str:
         changed = map_paths(name, change, within=within)
@@ -166,5 +166,5 @@ def _map_files(
 
 
 def _names_a_folder(init: str, within: Path) -> bool:
-    """And not a model on a hub. A run's copy may be yet to make."""
+    """Whether `init` is a folder rather than a model on a hub. A run's copy need not exist yet."""
     return Path(init).is_relative_to(within) or (within / Path(init).expanduser()).is_dir()

@@ -21,6 +21,7 @@ from neint.runtime.hardware import Device
 
 _SECONDS_BETWEEN_QUEUE_LOOKS = 10
 _SECONDS_WITHOUT_WORKERS = 300
+_SECONDS_TO_CONNECT = 15
 _ONE_STEP_A_PROCESS = threading.Lock()
 """torch's seed and thread count belong to the whole process."""
 
@@ -51,7 +52,7 @@ class DaskCluster:
 
 def _connect(scheduler: Any) -> Client:
     try:
-        return Client(scheduler, set_as_default=False, timeout=15)
+        return Client(scheduler, set_as_default=False, timeout=_SECONDS_TO_CONNECT)
     except (OSError, ValueError) as error:
         raise UserError(f"Cannot reach a Dask scheduler at {scheduler}: {error}") from error
 
@@ -63,6 +64,7 @@ class DaskWorkers:
         self._client, self._accelerated, self._jobs = client, accelerated, jobs
         self._placed: dict[Output, str] = {}
         self._last_hope = time.monotonic()
+        """When a worker that can train was last seen, or a Slurm job that may yet start one."""
 
     def check(self) -> None:
         needed = {GPU} if self._accelerated.device == "cuda" else set()

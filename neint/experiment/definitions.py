@@ -113,7 +113,7 @@ def _is_idle(node: ast.AST) -> bool:
 
 
 def _names_defined(node: ast.stmt) -> list[str]:
-    """None for a statement that does anything else."""
+    """The names that a statement defines. Empty if it does anything but define names."""
     match node:
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
             return [node.name]

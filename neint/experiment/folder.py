@@ -45,7 +45,7 @@ class RunFolder:
         return {name: to for name, to in shown.items() if is_inside(name) and is_inside(to)}
 
     def check_config(self) -> None:
-        """Cut short at the end of a line, it would pass for another experiment's."""
+        """Refuse a config that was cut short: it could still parse, as another experiment."""
         current = self.path / CONFIG
         if self._written_config.exists():
             written = self._written_config.read_bytes()
@@ -67,7 +67,7 @@ class RunFolder:
         return output if output and output.finished else None
 
     def results_of_format_1(self) -> Results | None:
-        """Those of a finished run that has no record of the code that made it."""
+        """The results, if this is a finished run of format 1, whose steps have other keys."""
         report = self.origin(RESULTS)
         if report is None or report.damage() or report.record().parts is not None:
             return None

@@ -23,17 +23,17 @@ def forecast(steps: Sequence[Step], plan: Plan, cluster: Cluster, compute: Compu
     if config.translator:
         return _of_translating(steps)
     setups = [step.arguments["setup"] for step in steps if step.function is systems.train]
-    spellers = [
+    name_recipes = [
         step.arguments["recipe"]
         for step in steps
         if step.function in (name_models.train_alone, learning.train_names)
     ]
     tagged = [step.arguments for step in steps if step.function is texts.tag]
     lines = sum(shard["stop"] - shard["start"] for shard in tagged)
-    if not (setups or spellers or lines):
+    if not (setups or name_recipes or lines):
         return []
     updates = sum(setup.recipe.updates for setup in setups)
-    updates += sum(updates_of(recipe, plan.listed_names) for recipe in spellers)
+    updates += sum(updates_of(recipe, plan.listed_names) for recipe in name_recipes)
     work = f"{len(steps)} steps to run, with {lines:,} lines to tag and {updates:,} updates"
     if not isinstance(cluster, LocalMachine):  # this machine's speed says nothing about a cluster's
         return [f"{work}."]
@@ -42,14 +42,15 @@ def forecast(steps: Sequence[Step], plan: Plan, cluster: Cluster, compute: Compu
     speed = gpus[0].operations_a_second if gpus else speed_of(compute)
     outputs = config.subwords or _TUNED_OUTPUTS
     times = [training_seconds(setup, outputs, speed) for setup in setups]
-    times += [seconds_of(recipe, plan.listed_names, speed) for recipe in spellers]
+    times += [seconds_of(recipe, plan.listed_names, speed) for recipe in name_recipes]
     for step in steps:
         if step.function in (systems.decode, tuning.translate_untouched):
             model = step.arguments.get("system") or step.arguments["init"]
             beams = step.arguments["source"].length * config.beam
             times.append(decoding_seconds(model.setup, outputs, beams, speed))
     at_once = len(gpus) or max(1, count_cores() // compute.threads)
-    seconds = lines / _LINES_TAGGED_A_SECOND / count_cores() + max([*times, sum(times) / at_once])
+    seconds = lines / _LINES_TAGGED_A_SECOND / count_cores()
+    seconds += max([*times, sum(times) / at_once])  # side by side, but no step is shared out
     return [f"{work}: roughly {roughly(seconds)} on {gpus[0].name if gpus else describe('cpu')}."]
 
 

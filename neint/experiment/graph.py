@@ -31,6 +31,7 @@ STAGES = (
 """What `--until` takes. A step needs only steps of its own stage and of earlier ones."""
 
 RECORD = "step.json"
+_KEY_DIGITS = 16
 
 Arguments = ParamSpec("Arguments")
 Function = TypeVar("Function", bound=Callable[..., None])
@@ -127,7 +128,7 @@ def step(
 
     An accelerated step gets a GPU, or else several cores. That may depend on its arguments.
     One that is `in_caller` runs in the calling process. So does one that only copies a user's file,
-    which that process alone is sure to see. It is known by the file's content alone.
+    which only that process is sure to see. The key of such a copy leaves out the code.
     """
 
     def mark(function: Function) -> Function:
@@ -182,7 +183,7 @@ class Graph:
         given = json.dumps([function.__name__, arguments], default=stand_in, sort_keys=True)
         code = "" if vars(function)["only_copies"] else self._code.digest([function, *classes])
         key = sha256((given + code).encode()).hexdigest()
-        output = Output(self.folder / stage / key[:16])
+        output = Output(self.folder / stage / key[:_KEY_DIGITS])
         self._classes[output] = classes
         self.steps.setdefault(output, Step(stage, label, function, arguments, needs, output))
         return output

@@ -19,7 +19,9 @@ from neint.files.name_lists import digest_of_names, read_names
 from neint.ner.choices import caveat, choose_taggers, map_paths
 from neint.runtime.errors import UserError, unknown
 
+_PAIRS_FOR_ONE_HELD_OUT = 20
 _MOST_HELD_OUT = 2000
+"""For each of the dev and test sets, if it is not given."""
 _FEWEST_PAIRS = 20
 
 
@@ -89,8 +91,10 @@ class Inputs:
         size = sum(self._surveys[part.target.output].size for part in train)
         self.target_bytes = size * self._pairs // max(self._given_pairs, 1)
         needs_dev = not (dev or config.translator)
-        self._held_out = ["dev"] * needs_dev + ["test"] * (not tests)
-        self._share = min(self._pairs // 20, _MOST_HELD_OUT)
+        self._held_out = ["dev"] if needs_dev else []
+        if not tests:
+            self._held_out.append("test")
+        self._share = min(self._pairs // _PAIRS_FOR_ONE_HELD_OUT, _MOST_HELD_OUT)
         self.notes = [
             f"No --{name}: holding out {self._share:,} training pairs." for name in self._held_out
         ]
@@ -99,11 +103,10 @@ class Inputs:
         self.corpus = self._split_bitext("train", train) if train else None
         """The training set. A translator that is not trained can do without."""
         self.dev = self._split_bitext("dev", train) if needs_dev else dev
+        scored = tests or {"test": [*self._split_bitext("test", train)]}
         self.tests = {
             name: TestFiles(source, references, {})
-            for name, (source, *references) in (
-                tests or {"test": [*self._split_bitext("test", train)]}
-            ).items()
+            for name, (source, *references) in scored.items()
         }
         self.links = self._links(config.links) if config.links else None
         for system, files in config.outputs.items():
@@ -125,12 +128,10 @@ class Inputs:
     def _parallel(self, label: str, files: Files, limit: Limit) -> list[Text]:
         first, *others = sides(files, self.pair, self._encoding, limit)
         source = self._text(f"{label}.{self.pair.source}", first, str(self.pair.source))
-        targets = [
-            self._text(
-                f"{label}.{self.pair.target}{f'.{n}' if n > 1 else ''}", side, str(self.pair.target)
-            )
-            for n, side in enumerate(others, 1)
-        ]
+        language, targets = str(self.pair.target), []
+        for number, side in enumerate(others, 1):
+            suffix = f".{number}" if number > 1 else ""
+            targets.append(self._text(f"{label}.{language}{suffix}", side, language))
         for target in targets:
             surveys = self._surveys[source.output], self._surveys[target.output]
             if source.output.finished and target.output.finished:  # their languages were checked
@@ -183,7 +184,8 @@ class Inputs:
             raise UserError(
                 f"Say which test set outputs.{system} translates: {{TEST: FILE}}, with a --test."
             )
-        for test, path in ({tests[0]: files} if isinstance(files, Path) else files).items():
+        by_test = {tests[0]: files} if isinstance(files, Path) else files
+        for test, path in by_test.items():
             if test not in tests:
                 raise unknown("test set", test, tests)
             text = self._text(

@@ -21,6 +21,7 @@ from neint.engines.sizes import (
 )
 from neint.experiment.config import Config, NameModelSettings, invalid
 from neint.experiment.inputs import Inputs
+from neint.languages import Pair
 from neint.runtime.hardware import Device
 
 _BYTES_A_PIECE = 4
@@ -35,12 +36,12 @@ def checking_recipes() -> Iterator[None]:
 
 
 def target_tokens(inputs: Inputs) -> float:
-    """Of the training set, roughly."""
+    """About how many tokens the training targets have."""
     return inputs.target_bytes / _BYTES_A_PIECE
 
 
 def recipe_of(config: Config, inputs: Inputs) -> Recipe:
-    """Of a config that is resolved."""
+    """The sentence model's recipe, from a config that has been through `resolve`."""
     kept = inputs.init.setup.recipe.model_dump(include=set(ARCHITECTURE)) if inputs.init else {}
     return Recipe.model_validate(kept | config.training | {"updates": config.updates})
 
@@ -60,8 +61,7 @@ def resolve(config: Config, inputs: Inputs, device: Device) -> tuple[Config, lis
     chosen = _size_for_tuning(init.setup, device) if init else SENTENCE_SIZES[size]
     with checking_recipes():
         recipe = chosen.fit(target_tokens(inputs), changes)
-    has_han = any("Hani" in language.scripts for language in inputs.pair)
-    subwords = config.subwords or max(SUBWORDS[size], has_han * SUBWORDS_WITH_HAN)
+    subwords = config.subwords or _pick_subwords(size, inputs.pair)
     resolved = inputs.settings | {
         "methods": list(config.chosen_systems()),
         "size": size,
@@ -70,15 +70,24 @@ def resolve(config: Config, inputs: Inputs, device: Device) -> tuple[Config, lis
         "training": recipe.model_dump(exclude={"updates", *(ARCHITECTURE if init else ())}),
         "name_model": _name_model(config, size),
     }
-    picked = [f"--size {size}"] * (not config.size and not init)
-    picked += [f"--updates {recipe.updates}"] * ("updates" not in changes)
+    picked = []
+    if not config.size and not init:
+        picked.append(f"--size {size}")
+    if "updates" not in changes:
+        picked.append(f"--updates {recipe.updates}")
     where = "a GPU" if device == "cuda" else "a CPU"
     notes = [f"Picked {' '.join(picked)} for {pairs:,} pairs on {where}."] if picked else []
     return config.model_copy(update=resolved), notes
 
 
+def _pick_subwords(size: SizeName, pair: Pair) -> int:
+    if any("Hani" in language.scripts for language in pair):
+        return max(SUBWORDS[size], SUBWORDS_WITH_HAN)
+    return SUBWORDS[size]
+
+
 def _name_model(config: Config, size: SizeName) -> NameModelSettings:
-    settings, engine = config.name_model, config.ne_engine or config.engine
+    settings, engine = config.name_model, config.name_model_engine
     kind = settings.chosen_kind(engine, "quick" if size == "tiny" else "joint")
     if kind != "transformer":
         return settings.model_copy(update={"kind": kind})

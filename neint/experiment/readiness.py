@@ -50,7 +50,7 @@ def check_tools(steps: Sequence[Step], config: Config) -> None:
     if functions & {systems.train, systems.decode}:
         check_ready(config.engine)
     if functions & {learning.train_names, name_models.train_alone}:
-        check_ready(config.ne_engine or config.engine)
+        check_ready(config.name_model_engine)
     if functions & {learning.link, learning.align_test}:
         find_program(config.aligner)
     for tagger in {step.arguments["tagger"].value for step in steps if step.function is texts.tag}:

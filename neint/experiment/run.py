@@ -16,10 +16,10 @@ from neint.experiment.forecast import forecast
 from neint.experiment.given import with_files
 from neint.experiment.graph import STAGES, Graph, Output
 from neint.experiment.name_plan import plan_name_models
-from neint.experiment.plan import plan_systems
 from neint.experiment.planner import Plan
 from neint.experiment.readiness import check_tools, open_cluster
 from neint.experiment.steps import scores
+from neint.experiment.training_plan import plan_systems
 from neint.experiment.translator_plan import plan_translator
 from neint.experiment.trust import check_trusted, remember_cluster, remember_run
 from neint.files.given import Names
@@ -31,7 +31,7 @@ from neint.runtime.hardware import Device
 from neint.runtime.progress import say, warn
 
 _WHERE_IT_RUNS = {"dask", "device", "executor", "threads"}
-"""Settings that make no other experiment."""
+"""Settings that change where an experiment runs, and not what it is."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,8 @@ def bounds(
     """
     folder = _open(run)
     results = _earlier_results(folder) if oracle is None else None
-    config = _config_of(folder, {}, trust or results is not None)
+    runs_nothing = results is not None
+    config = _config_of(folder, {}, trust or runs_nothing)
     filled = config.filling_systems()
     if not filled:
         methods = ",".join([*config.chosen_systems(), "tagreplace"])
@@ -125,7 +126,7 @@ def _open(run: StrPath) -> RunFolder:
 
 
 def _earlier_results(folder: RunFolder) -> Results | None:
-    """To go on with a finished run of an earlier release would be to train it all again."""
+    """The results of a run that an earlier release finished. Resuming would train it all again."""
     if results := folder.results_of_format_1():
         say(
             "These results are from an earlier release of neint. To make them again with this one: "
@@ -142,7 +143,7 @@ def _config_of(folder: RunFolder, overrides: Mapping[str, Any], trust: bool) -> 
 
 
 def _check_copies(config: Config) -> None:
-    """A run's copy of a user's file is the one kind of step that the run cannot make again."""
+    """Refuse a damaged copy of a user's file: it is the one thing that a run cannot make again."""
     taggers = [name for one in (config.ner, config.second_ner) for _, name in split_choices(one)]
     paths = [path for _, path in data_files(config)]
     paths += [path for tagger in taggers for path in paths_in(tagger)]

@@ -30,6 +30,7 @@ class SlurmJobs(NamedTuple):
         """Raise if no job is queued or running any more."""
         ids = ",".join(job.job_id for job in self.cluster.workers.values())
         listed = subprocess.run(["squeue", "-h", "-j", ids], capture_output=True, text=True)
+        # Any other failure of squeue means that Slurm is too busy to answer.
         is_busy = listed.returncode and "Invalid job id" not in listed.stderr
         if not ids or not (listed.stdout.strip() or is_busy):
             raise RunError(

@@ -39,7 +39,7 @@ def usable_gpus(choice: DeviceChoice) -> list[Gpu]:
 
 
 def _survey_aside() -> _Survey:
-    """In a process that then ends. Its context would lock workers out of an exclusive GPU."""
+    """Survey in a short-lived process. A CUDA context here could lock workers out of a GPU."""
     with start_pool(1, gpu=None) as pool:
         try:
             return pool.submit(_survey).result()

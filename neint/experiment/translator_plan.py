@@ -24,8 +24,10 @@ def plan_translator(config: Config, graph: Graph) -> Plan:
         backend, name = connect(config.function or _absent, options), config.translator
     else:
         backend = connect(config.translator, options)
-        kind = config.translator[: config.translator.find(":") + 1]
-        name = kind * names_a_backend(config.translator) + backend.argument
+        name = backend.argument
+        if names_a_backend(config.translator):
+            kind, _, _ = config.translator.partition(":")
+            name = f"{kind}:{name}"
     resolved = {
         "translator": name,
         "url": backend.url,

@@ -1,7 +1,7 @@
-"""A run's `config.yaml` may come from anyone. What goes beyond the harmless needs the user's word.
+"""Asks for the user's consent to the risky settings of a run, which may come from anyone.
 
-The harmless is known taggers, this machine's workers, and the run's own files. The user's word is
-kept in their cache, as a digest of the very thing that they gave it for.
+Known taggers, this machine's workers and the run's own files need none. Consent is kept in the
+user's cache, as a digest of exactly what it was given for.
 """
 
 import json
@@ -24,7 +24,7 @@ class _Risk(NamedTuple):
     setting: str
     description: str
     content: str
-    """What the user's word is for."""
+    """What the user consents to."""
 
     @property
     def record(self) -> Path:
@@ -47,7 +47,7 @@ def check_trusted(stored: Config, run: Path, overrides: Mapping[str, Any]) -> No
 
 
 def remember_run(config: Config, run: Path) -> None:
-    """Note the user's word for settings that they are running."""
+    """Record consent to the settings that the user is running."""
     _remember(_risks_of_files(config, run))
     _remember(_risks_of_translator(config, run))
     if config.executor == "dask":
@@ -72,7 +72,7 @@ def _risks_of_cluster(config: Config) -> Iterator[_Risk]:
 
 
 def _risks_of_translator(config: Config, run: Path) -> Iterator[_Risk]:
-    """The word is for this run alone, since another would spend the user's key on its own text."""
+    """Consent holds for this run alone: another would spend the user's API key on its own text."""
     name, content = config.translator, repr([config.translator, config.url, str(run.resolve())])
     if name and not name.startswith(FUNCTION) and needs_trust(name):
         yield _Risk("translator", f"hands its text to {name!r}", content)

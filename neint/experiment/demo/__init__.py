@@ -18,7 +18,8 @@ from neint.languages import Pair
 
 LANGUAGES = {"zh", "en"}
 _SEED = 2020
-_SLOT = re.compile(r"\{([a-z]+)\d?\}")
+_SHARE_WITH_OPENING = 0.3
+_SLOT = re.compile(r"\{(?P<name>(?P<kind>[a-z]+)\d?)\}")
 
 
 def write_demo(folder: Path, pair: Pair, *, pairs: int, test_lines: int) -> None:
@@ -47,10 +48,10 @@ def _sentences(count: int, inventories: list[Inventory], chance: random.Random) 
 
     for _ in range(count):
         zh, en = chance.choice(TEMPLATES)
-        if chance.random() < 0.3:
+        if chance.random() < _SHARE_WITH_OPENING:
             opening = Phrase(*chance.choice(OPENINGS))
             zh, en = opening.zh + zh, f"{opening.en} {en}"
-        slots = {slot[0][1:-1]: draw(slot[1]) for slot in _SLOT.finditer(zh)}
+        slots = {slot["name"]: draw(slot["kind"]) for slot in _SLOT.finditer(zh)}
         zh = zh.format_map({slot: phrase.zh for slot, phrase in slots.items()})
         en = en.format_map({slot: phrase.en for slot, phrase in slots.items()})
         yield Phrase(zh, en[0].upper() + en[1:])

@@ -20,6 +20,10 @@ _GIVEN = (
     "春雪梅宏斌波宁欣凯俊峰婷慧颖琳浩宇晨瑞博嘉佳思雨子涵德庆永新立忠云飞"
 )
 _PEOPLE = 4000
+_ZIPF_OFFSET = 10
+"""Added to a name's rank, so that the first few names do not take over."""
+_TRAIN_PERCENTILES, _DEV_PERCENTILES, _TEST_PERCENTILES = (0, 70), (70, 80), (80, 100)
+_SHARE_OF_PLACES_LISTED = 0.6
 _ORGANISATIONS = {
     "country": [("{}银行", "Bank of {}"), ("{}航空公司", "{} Airlines"), ("{}电信", "{} Telecom")],
     "city": [("{}大学", "{} University"), ("{}博物馆", "{} Museum"), ("{}日报", "{} Daily")],
@@ -38,7 +42,7 @@ class Inventory:
     def __init__(self, names: dict[str, list[Phrase]]) -> None:
         self.names = names
         self._weights = {
-            kind: list(accumulate(1 / (rank + 10) for rank in range(len(phrases))))
+            kind: list(accumulate(1 / (rank + _ZIPF_OFFSET) for rank in range(len(phrases))))
             for kind, phrases in names.items()
         }
 
@@ -62,10 +66,10 @@ def deal_names(chance: random.Random) -> tuple[Inventory, Inventory, Inventory, 
             {kind: n[len(n) * start // 100 : len(n) * stop // 100] for kind, n in everyone.items()}
         )
 
-    seen = share(0, 70)
-    listed = [Name(*place, "LOC") for place in countries + cities if chance.random() < 0.6]
+    seen, places = share(*_TRAIN_PERCENTILES), countries + cities
+    listed = [Name(*place, "LOC") for place in places if chance.random() < _SHARE_OF_PLACES_LISTED]
     listed += [Name(*person, "PER") for person in seen.names["person"]]
-    return seen, share(70, 80), share(80, 100), listed
+    return seen, share(*_DEV_PERCENTILES), share(*_TEST_PERCENTILES), listed
 
 
 def _places() -> tuple[list[Phrase], list[Phrase]]:

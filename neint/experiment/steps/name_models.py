@@ -18,6 +18,8 @@ from neint.translation.name_model import open_name_model, score_name_model
 from neint.translation.name_recipes import NameRecipe, fit_name_model
 from neint.translation.name_training import usable_names
 
+REPORTS = (RESULTS, "report.md")
+
 
 @step(accelerated=has_a_network)
 def train_alone(
@@ -63,5 +65,5 @@ def report_alone(
     report = Report(
         Results(pair=str(pair), signatures={}, systems=[], tests=[], name_models=rows, run=run), []
     )
-    for file in (RESULTS, "report.md"):
+    for file in REPORTS:
         report.save(work.folder / file)

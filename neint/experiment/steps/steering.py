@@ -44,8 +44,9 @@ def translate(
     with_unk: bool = False,
     oracle: Output | None = None,
 ) -> None:
-    """The caller has the user's keys and functions, and its steps never send a text side by side.
+    """Runs in the calling process, which has the user's API keys and Python functions.
 
+    Steps run one at a time there, so two of them never send the same text at once.
     `replies` holds the file in which the run keeps all that the translator has said.
     """
     knowledge = Knowledge.load(system.files(), system.pair)

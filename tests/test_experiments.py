@@ -66,6 +66,12 @@ def test_a_preset_runs_at_toy_size(preset, bitext, tmp_path, cli):
     assert neint.resume(tmp_path).steps == []
 
 
+def test_a_run_of_name_models_keeps_its_pairs_region(bitext, tmp_path):
+    settings = {"train": bitext / "names.tsv", "name_models": {"counts": {"kind": "quick"}}}
+    neint.compare(pair="zh-en-GB", out=tmp_path, device="cpu", **settings)
+    assert neint.resume(tmp_path, dry_run=True).steps == []
+
+
 @pytest.mark.parametrize("preset", ["yan-zh-en", "yan-names"])
 def test_a_preset_with_licensed_data_says_what_to_supply(preset, cli):
     assert "LDC2005T34" in cli("compare", "--config", preset, status=2).stderr

@@ -140,6 +140,12 @@ def test_a_transformers_settings_are_refused_for_another_kind(tmp_path, quick):
         neint.export(quick, out=tmp_path / "exported")
 
 
+def test_too_few_names_are_counted_by_their_sources(tmp_path):
+    variants = [(source, target + end) for source, target in NAMES[:10] for end in "бкл"]
+    with pytest.raises(neint.UserError, match="has 10 names, and at least 20 are needed"):
+        train(tmp_path / "model", variants, kind="quick")
+
+
 def test_rows_mirror_and_pick():
     rows = Rows.of(["ab", "", "cde"])
     assert rows.mirrored().take(np.array([2, 1, 0])).words() == ["edc", "", "ba"]

@@ -95,10 +95,8 @@ def train_name_model(
     compute = Compute(pick_device(device) if wants_gpu else "cpu", count_cores())
     recipe: NameRecipe = joint_recipe(kind, compute.device)
     if kind == "transformer":
-        size, training = (
-            size or pick_size(compute.device, len(names)),
-            {"updates": updates} if updates else {},
-        )
+        size = size or pick_size(compute.device, len(names))
+        training = {"updates": updates} if updates else {}
         recipe = Transformer(engine=engine, size=size, units=units, plain=plain, training=training)
     seconds = 60 * minutes if minutes else math.inf
     expected = seconds_of(recipe, names, math.inf if kind == "quick" else speed_of(compute))
@@ -107,6 +105,7 @@ def train_name_model(
         f"roughly {roughly(min(expected, seconds))} on {describe(compute.device)}."
     )
 
+    # Only the same training finds this folder, and goes on from its checkpoint.
     work = sha256(repr((names, held_out, recipe, seed)).encode()).hexdigest()[:12]
     partial = out.resolve().with_name(f"{out.resolve().name}-{work}.partial")
     history = fit_name_model(
@@ -129,9 +128,11 @@ def train_name_model(
 def _names_in(
     source: Any, target: Lines | None, pair: Pair, encoding: str, progress: Progress
 ) -> list[Name]:
+    """The names of a list, or those that are mined from parallel text."""
     if target is None:
         names = read_names(source, pair, encoding=encoding)
-        if not (is_path(source) and holds_both_sides(Path(source)) and _are_sentences(names)):
+        is_bitext = is_path(source) and holds_both_sides(Path(source)) and _are_sentences(names)
+        if not is_bitext:
             return names
     from neint.names.alignment import align
 
@@ -159,9 +160,10 @@ def usable_names(
     """The names of the given types, or of all, that a model can learn."""
     wanted = sorted(map(_parse_type, types))
     kept = [name for name in names if is_learnable(name) and (not wanted or name.type in wanted)]
-    if len({name.source for name in kept}) < fewest:
+    sources = len({name.source for name in kept})
+    if sources < fewest:
         kind = f"{' or '.join(wanted)} names".strip()
-        raise UserError(f"{where} has {len(kept)} {kind}, and at least {fewest} are needed.")
+        raise UserError(f"{where} has {sources} {kind}, and at least {fewest} are needed.")
     return kept
 
 

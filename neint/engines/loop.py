@@ -22,6 +22,8 @@ from neint.runtime.progress import warn
 CHECKPOINT_SECONDS = 20.0
 """A validation writes a checkpoint only if the last one is this old."""
 _TIMES_AS_OLD_ON_A_GPU = 6
+_LEAST_SECONDS = 1e-9
+"""To divide by, when the time allowed has already run out."""
 
 
 class TrainingLoop(ABC):
@@ -48,7 +50,7 @@ class TrainingLoop(ABC):
         """The live weights that are trained, in fp32."""
 
     @abstractmethod
-    def _progress(self) -> dict[str, Tensor]:
+    def _training_state(self) -> dict[str, Tensor]:
         """All the live tensors that an update changes."""
 
     @abstractmethod
@@ -67,13 +69,15 @@ class TrainingLoop(ABC):
         total, saved = self._recipe.updates, time.monotonic()
         started = saved - seconds
         age = CHECKPOINT_SECONDS * (_TIMES_AS_OLD_ON_A_GPU if self._device == "cuda" else 1)
-        first, began, due = done, saved, 0
+        first, began = done, saved
+        due = 0  # where the schedule has to be by now, to end in time. It skips ahead to there
         while max(done, due) < total and self._validations_since_best() < self._recipe.patience:
             torch.manual_seed(self._seed + done)  # a resumed training drops out the same units
             for update in range(done, min(done + self._interval, total)):
                 make_update(max(update, due))
-                done, spent = update + 1, (time.monotonic() - began) / max(limit, 1e-9)
-                due = min(total, first + int((total - first) * spent))
+                done = update + 1
+                share_of_time = (time.monotonic() - began) / max(limit, _LEAST_SECONDS)
+                due = min(total, first + int((total - first) * share_of_time))
                 progress(max(done, due), total)
                 if due == total:
                     break
@@ -98,7 +102,8 @@ class TrainingLoop(ABC):
         return len(losses) - 1 - losses.index(min(losses)) if losses else 0
 
     def _state(self) -> dict[str, Tensor]:
-        return self._progress() | {f"best.{name}": best for name, best in self.best.items()}
+        best = {f"best.{name}": weight for name, weight in self.best.items()}
+        return self._training_state() | best
 
     def _save(self, checkpoint: Path) -> None:
         unfinished = checkpoint.with_suffix(".partial")

@@ -18,6 +18,8 @@ from ne_translator.engine import EOS, Pairs, Sequences
 SEGMENT, POSITION, TOKEN = range(3)
 _OPEN_ROWS = 64
 _SENTENCES_A_ROW = 4
+_WIDTH_STEP = 8
+"""A row's width is a multiple of this, which suits attention kernels."""
 
 Ints = NDArray[np.int64]
 
@@ -36,9 +38,10 @@ class Packer:
         means = self._lengths.mean(axis=0)
         sentences = max(_SENTENCES_A_ROW, (self._lengths.max(axis=0) / means).min())
         widths = np.maximum(sentences * means, self._lengths.max(axis=0))
-        self._widths = (np.ceil(widths / 8) * 8).astype(np.int64)
+        self._widths = (np.ceil(widths / _WIDTH_STEP) * _WIDTH_STEP).astype(np.int64)
         rows = _first_fit(self._lengths, self._order(0, 0), self._widths).max() + 1
-        self.rows = int(np.clip(round(batch_tokens * rows / self._lengths[:, 1].sum()), 1, rows))
+        target_tokens = self._lengths[:, 1].sum()
+        self.rows = int(np.clip(round(batch_tokens * rows / target_tokens), 1, rows))
 
     def _order(self, seed: int, epoch: int) -> Ints:
         return np.random.default_rng([seed, epoch]).permutation(len(self._lengths))

@@ -10,6 +10,10 @@ from neint.runtime.ranges import MAX_COUNT, MAX_LAYERS, MAX_UPDATES, MAX_WIDTH
 
 FACTOR_WIDTH = 8
 """The dimensions that a concatenated factor takes from the word embedding."""
+_VALIDATIONS = 20
+_MOST_UPDATES_A_VALIDATION = 2000
+_FEWEST_UPDATES_A_DEV_BATCH = 10
+"""A dev batch costs about a third of an update."""
 
 
 class Recipe(BaseModel):
@@ -61,4 +65,5 @@ class Recipe(BaseModel):
     def validation_interval(self, dev: Pairs) -> int:
         """However short the training, validating takes no more than about a thirtieth of it."""
         dev_batches = math.ceil((dev.targets.lengths + 1).sum() / self.batch_tokens)
-        return self.validate_every or max(min(self.updates // 20, 2000), 10 * dev_batches)
+        usual = min(self.updates // _VALIDATIONS, _MOST_UPDATES_A_VALIDATION)
+        return self.validate_every or max(usual, _FEWEST_UPDATES_A_DEV_BATCH * dev_batches)

@@ -12,6 +12,9 @@ from neint.engines.recipe import FACTOR_WIDTH, Recipe
 
 MAX_POSITIONS = 1024
 _SPARE_TOKENS = 10
+_LEAST_LENGTH_RATIO = 1.5
+_SHARE_UNDER_RATIO = 0.999
+_LENGTH_STEP = 4
 
 
 class Sinusoids(BaseModel):
@@ -60,7 +63,7 @@ class Shape(BaseModel):
     longest_output: int = MAX_POSITIONS
     frame: Frame = Frame()
     inherited_width: int | None = None
-    """Of a source word, if training began from a model with other factors.
+    """The width of a source word, if training began from a model with other factors.
 
     What those factors gave to text outside names is then added to every source word.
     """
@@ -82,7 +85,7 @@ class Shape(BaseModel):
             vocabulary_size=task.vocabulary_size,
             factors=task.factors,
             outputs=np.flatnonzero(seen).tolist(),
-            length_ratio=max(1.5, float(np.quantile(ratios, 0.999))),
+            length_ratio=max(_LEAST_LENGTH_RATIO, float(np.quantile(ratios, _SHARE_UNDER_RATIO))),
             sinusoids=_SINUSOIDS_FOR_SENTENCES,
         )
 
@@ -98,6 +101,6 @@ class Shape(BaseModel):
 
         Limits come in steps, so that a decoder with one limit to a batch still gets large ones.
         """
-        rounded = -(-sources.lengths // 4) * 4
+        rounded = -(-sources.lengths // _LENGTH_STEP) * _LENGTH_STEP
         limits = (rounded * self.length_ratio).astype(np.int64) + _SPARE_TOKENS
         return np.minimum(limits, self.longest_output)

@@ -8,6 +8,8 @@ from neint.runtime.hardware import Device
 
 SizeName = Literal["tiny", "small", "base"]
 _MOST_PAIRS_FOR_SMALL = 1_500_000
+_UPDATES_STEP = 100
+"""A default number of updates is rounded to a multiple of this."""
 
 
 class Size(NamedTuple):
@@ -21,7 +23,8 @@ class Size(NamedTuple):
         recipe = Recipe.model_validate(self.recipe.model_dump() | dict(overrides))
         if "updates" in overrides:
             return recipe
-        updates = round(self.epochs * target_tokens / recipe.batch_tokens / 100) * 100
+        exact = self.epochs * target_tokens / recipe.batch_tokens
+        updates = round(exact / _UPDATES_STEP) * _UPDATES_STEP
         bounded = min(max(updates, self.fewest_updates), self.most_updates)
         return recipe.model_copy(update={"updates": bounded})
 
@@ -140,4 +143,5 @@ def tuned_size(recipe: Recipe) -> Size:
     """For going on from a model that neint trained with this recipe."""
     gentler = {"learning_rate": recipe.learning_rate / _SLOWER_WHEN_TUNED, "hold": 0.0}
     most = recipe.updates
-    return Size(recipe.model_copy(update=gentler), 2, most, fewest_updates=min(200, most))
+    tuned = recipe.model_copy(update=gentler)
+    return Size(tuned, epochs=2, most_updates=most, fewest_updates=min(200, most))

@@ -19,7 +19,7 @@ from torch.nn.attention import sdpa_kernel
 from ne_translator.engine import EOS, UNK, Pairs, Task
 from neint.engines.base import Start
 from neint.engines.loop import TrainingLoop
-from neint.engines.new_tokens import blend, draw_models
+from neint.engines.new_tokens import blend, draw_exemplars
 from neint.engines.packing import TOKEN, Batch, Ints
 from neint.engines.pretrained.buckets import Buckets
 from neint.engines.pretrained.network import NEVER, Network
@@ -31,7 +31,7 @@ from neint.runtime.hardware import Device, has_native_bf16
 from neint.runtime.matrices import linear
 
 _PACE_OF_ADDITIONS = 16
-"""New embeddings have all to learn, and move this many times as fast as the model's weights."""
+"""New embeddings have most to learn, so they move this many times as fast as the other weights."""
 _OTHER_TOKENS_AN_UPDATE = 256
 
 
@@ -102,7 +102,7 @@ class FineTuner(TrainingLoop):
         self.network.eval()
         nats = tokens = 0.0
         for batch in self._dev.once():
-            nats += self._nats(batch, self._others[:0], 0).item()
+            nats += self._nats(batch, others=self._others[:0], smoothing=0).item()
             tokens += np.count_nonzero(batch.target[..., TOKEN])
         self.network.train()
         return nats / tokens
@@ -110,7 +110,7 @@ class FineTuner(TrainingLoop):
     def _weights(self) -> dict[str, Tensor]:
         return {name: weight.detach() for name, weight in self._trained.items()}
 
-    def _progress(self) -> dict[str, Tensor]:
+    def _training_state(self) -> dict[str, Tensor]:
         return self._weights() | self._optimizer.state()
 
     def save(self, folder: Path) -> None:
@@ -140,9 +140,9 @@ def _extended(start: Start, task: Task, recipe: Recipe) -> Network:
     if start.is_same_method:
         additions.load_state_dict(old.additions.state_dict())
     else:
-        models = draw_models(task.train, known, task.vocabulary_size - known)
-        additions.inputs.copy_(blend(old.embed(models)))
-        additions.outputs.copy_(blend(old.output_layer(models)))
+        exemplars = draw_exemplars(task.train, known, task.vocabulary_size - known)
+        additions.inputs.copy_(blend(old.embed(exemplars)))
+        additions.outputs.copy_(blend(old.output_layer(exemplars)))
     written = _written(task)
     additions.bias[written[written >= known]] = 0
     return network

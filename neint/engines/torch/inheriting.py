@@ -6,7 +6,7 @@ import torch
 
 from ne_translator.engine import Task
 from neint.engines.base import Start
-from neint.engines.new_tokens import blend, draw_models
+from neint.engines.new_tokens import blend, draw_exemplars
 from neint.engines.recipe import Recipe
 from neint.engines.shape import Shape
 from neint.engines.torch.model import Transformer
@@ -20,7 +20,7 @@ def inherited_shape(task: Task, recipe: Recipe, start: Start) -> Shape:
         "outputs": sorted({*new.outputs, *(id for id in old.outputs if id < start.shared_ids)}),
         "length_ratio": max(old.length_ratio, new.length_ratio),
     }
-    if not start.is_same_method:  # concatenated ones would take dimensions that are in use
+    if not start.is_same_method:  # concatenated factors would take dimensions that are in use
         changes["factors"] = replace(task.factors, combine="sum")
         changes["inherited_width"] = old.word_width if old.factors.sizes else old.inherited_width
     return old.model_copy(update=changes)
@@ -30,8 +30,8 @@ def inherited_shape(task: Task, recipe: Recipe, start: Start) -> Shape:
 def inherit(model: Transformer, old: Transformer, task: Task, start: Start) -> None:
     weights, shared = model.state_dict(), start.shared_ids
     weights |= {name: one for name, one in old.state_dict().items() if name in weights}
-    models = draw_models(task.train, shared, task.vocabulary_size - shared)
-    weights["words"] = torch.cat([old.words[:shared], blend(old.words[models])])
+    exemplars = draw_exemplars(task.train, shared, task.vocabulary_size - shared)
+    weights["words"] = torch.cat([old.words[:shared], blend(old.words[exemplars])])
     if not start.is_same_method:
         weights |= {f"factors.{n}": torch.zeros_like(one) for n, one in enumerate(model.factors)}
         if model.source_offset is not None:

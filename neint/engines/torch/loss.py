@@ -12,6 +12,8 @@ from neint.runtime.matrices import add_product, linear
 
 _CPU_CHUNK = 512
 """Tokens whose logits stay in a processor's cache between the passes over them."""
+_OUTPUTS_STEP = 64
+"""Matrix units are fastest on a multiple of this."""
 
 
 class Loss:
@@ -19,8 +21,8 @@ class Loss:
         self._model = model
         self._smoothing = shape.recipe.label_smoothing
         device = model.words.device
-        # Matrix units want a multiple of 64. The filler is UNK, which is never a label.
-        outputs = shape.outputs + [UNK] * (-len(shape.outputs) % 64)
+        # The filler is UNK, which is never a label.
+        outputs = shape.outputs + [UNK] * (-len(shape.outputs) % _OUTPUTS_STEP)
         self._outputs = torch.tensor(outputs, device=device)
         self._labels = torch.zeros(shape.vocabulary_size, dtype=torch.long, device=device)
         self._labels[shape.outputs] = torch.arange(len(shape.outputs), device=device)

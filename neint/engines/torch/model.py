@@ -18,6 +18,8 @@ from neint.engines.shape import MAX_POSITIONS, Shape, Sinusoids
 from neint.runtime.matrices import Linear
 
 WEIGHTS = "weights.safetensors"
+_MASKED = -1e4
+"""Finite, so that a row of padding gives no NaN."""
 
 
 class KeysValues(NamedTuple):
@@ -26,8 +28,8 @@ class KeysValues(NamedTuple):
 
 
 def attention_mask(allowed: Tensor, dtype: torch.dtype) -> Tensor:
-    """Turn B T S booleans into B 1 T S scores to add. Finite, so a row of padding gives no NaN."""
-    return (~allowed[:, None]).to(dtype) * -1e4
+    """Turn B T S booleans into B 1 T S scores to add."""
+    return (~allowed[:, None]).to(dtype) * _MASKED
 
 
 class Attention(nn.Module):

@@ -15,6 +15,8 @@ from neint.engines.recipe import Recipe
 
 _MAX_GRADIENT_NORM = 1.0
 _MUON_MOMENTUM = 0.9
+_SIZE_OF_ADAMS_UPDATE = 0.2
+"""As a root mean square. Muon's is scaled to it, so that one learning rate serves both."""
 _NEWTON_SCHULZ = 3.4445, -4.775, 2.0315
 """Muon's coefficients of x, x³ and x⁵, which take a singular value x towards 1."""
 _NARROW = 256
@@ -87,8 +89,8 @@ class Optimizer:
         torch._foreach_lerp_(means, gradients, 1 - _MUON_MOMENTUM)
         torch._foreach_lerp_(gradients, means, _MUON_MOMENTUM)  # Nesterov's look ahead
         directions = _orthogonalise(torch.stack(gradients).to(self._dtype)).float()
-        # This scale gives the update the size of AdamW's, so that one learning rate serves both.
-        directions *= -0.2 * max(masters[0].shape) ** 0.5 * self.learning_rate
+        scale = _SIZE_OF_ADAMS_UPDATE * max(masters[0].shape) ** 0.5
+        directions *= -scale * self.learning_rate
         torch._foreach_mul_(masters, 1 - self._decay * self.learning_rate)
         torch._foreach_add_(masters, directions.unbind())
 

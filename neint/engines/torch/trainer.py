@@ -98,7 +98,7 @@ class Trainer(TrainingLoop):
     def _weights(self) -> dict[str, Tensor]:
         return self._optimizer.masters
 
-    def _progress(self) -> dict[str, Tensor]:
+    def _training_state(self) -> dict[str, Tensor]:
         return self._optimizer.state()
 
     def save(self, folder: Path) -> None:

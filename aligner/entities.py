@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+_LEAST_SHARE_JOINING = 0.5
+
 
 class WordSpan(NamedTuple):
     """An entity, as the positions of its words."""
@@ -37,14 +39,15 @@ def pair_entities(
         for t, target in enumerate(targets):
             if same_type and source.type != target.type:
                 continue
-            if joining := [(i, j) for i, j in leaving if j in target.words]:
-                touching = len(leaving) + sum(j in target.words for _, j in links) - len(joining)
-                if (share := len(joining) / touching) >= 0.5:
-                    ours, theirs = map(set, zip(*joining, strict=True))
-                    strength = min(
-                        share, len(ours) / len(source.words), len(theirs) / len(target.words)
-                    )
-                    candidates.append((-share, EntityPair(s, t, round(strength, 2))))
+            joining = [(i, j) for i, j in leaving if j in target.words]
+            if not joining:
+                continue
+            arriving = sum(j in target.words for _, j in links)
+            share = len(joining) / (len(leaving) + arriving - len(joining))
+            if share >= _LEAST_SHARE_JOINING:
+                ours, theirs = map(set, zip(*joining, strict=True))
+                covered = min(len(ours) / len(source.words), len(theirs) / len(target.words))
+                candidates.append((-share, EntityPair(s, t, round(min(share, covered), 2))))
     pairs: list[EntityPair] = []
     for _, pair in sorted(candidates):
         if all(pair.source != taken.source and pair.target != taken.target for taken in pairs):

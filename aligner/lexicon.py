@@ -8,8 +8,14 @@ from typing import NamedTuple
 from anyascii import anyascii
 from rapidfuzz.distance import Indel
 
-THRESHOLD = 0.3
+_LEAST_PROBABILITY = 0.3
 """Yan et al.'s floor on a name pair's translation probability, in both directions."""
+_REPEATED, _FREQUENT = 3, 5
+"""Numbers of occurrences."""
+_HALF_LINKED, _MOSTLY_LINKED, _CLEANLY_LINKED = 0.5, 0.6, 0.85
+"""Strengths of a pair's links."""
+_FAINTLY_ALIKE, _ALIKE, _VERY_ALIKE = 0.4, 0.7, 0.85
+"""Similarities of a pair's consonants."""
 _CONSONANTS = re.compile(
     r"(ph|[bpfv])|([szc]h|t[sz]|c(?=[eiy])|[szxjq])|(th|[dt])|([kgc])|(ng|[mn])|([lr])"
 )
@@ -48,11 +54,9 @@ def likely_pairs(
 
     The probability is out of a name's `totals` if they are given, else of its paired occurrences.
     """
-    counts, sources, targets = (
-        Counter[tuple[str, str, str]](),
-        Counter[tuple[str, str]](),
-        Counter[tuple[str, str]](),
-    )
+    counts: Counter[tuple[str, str, str]] = Counter()
+    sources: Counter[tuple[str, str]] = Counter()
+    targets: Counter[tuple[str, str]] = Counter()
     strengths: dict[tuple[str, str, str], float] = {}
     for source, target, type, strength in pairs:
         counts[key := (source, target, type)] += 1
@@ -63,7 +67,7 @@ def likely_pairs(
     return [
         LexiconEntry(source, target, type, count, round(strengths[source, target, type] / count, 2))
         for (source, target, type), count in counts.most_common()
-        if count > THRESHOLD * max(of_source[source, type], of_target[target, type])
+        if count > _LEAST_PROBABILITY * max(of_source[source, type], of_target[target, type])
     ]
 
 
@@ -75,33 +79,32 @@ def is_sure(entry: LexiconEntry) -> bool:
     source, target = (_ARTICLE.sub("", name) for name in entry[:2])
     if source == target:
         return True
-    if (
-        source in target
-        or target in source
-        or _LOOSE_END.search(source)
-        or _LOOSE_END.search(target)
-    ):
+    if source in target or target in source:
+        return False
+    if _LOOSE_END.search(source) or _LOOSE_END.search(target):
         return False
     count, strength = entry.occurrences, entry.strength
     parts = len(_PART.findall(source)), len(_PART.findall(target))
     sounds = consonants(source), consonants(target)
     alike = Indel.normalized_similarity(*sounds)
-    if entry.type == "PER" and count < 3 and len({(s[:1], s[-1:]) for s in sounds}) > 1:
+    source_ends, target_ends = ((sound[:1], sound[-1:]) for sound in sounds)
+    if entry.type == "PER" and count < _REPEATED and source_ends != target_ends:
         return False
-    is_unspaced = (parts[0] == 1 and not source.isascii()) or (
-        parts[1] == 1 and not target.isascii()
-    )
-    if alike >= 0.85 and strength >= 0.5 and (parts[0] == parts[1] or is_unspaced):
+    is_even = parts[0] == parts[1]
+    is_unspaced = _may_be_unspaced(source) or _may_be_unspaced(target)
+    if alike >= _VERY_ALIKE and strength >= _HALF_LINKED and (is_even or is_unspaced):
         return count > 1 or min(map(len, sounds)) > 1
     if entry.type == "PER":
-        return (
-            parts[0] == parts[1]
-            and strength >= 0.85
-            and (alike >= 0.7 or (count >= 3 and alike >= 0.4))
-        )
+        least_alike = _FAINTLY_ALIKE if count >= _REPEATED else _ALIKE
+        return is_even and strength >= _CLEANLY_LINKED and alike >= least_alike
     if count == 1:  # a description that is linked word for word
         return entry.type == "ORG" and strength == 1 and max(parts) > 1
-    return strength >= (0.6 if count >= 5 else 0.85)
+    return strength >= (_MOSTLY_LINKED if count >= _FREQUENT else _CLEANLY_LINKED)
+
+
+def _may_be_unspaced(name: str) -> bool:
+    """Whether it may be several words of a script that has no spaces."""
+    return len(_PART.findall(name)) == 1 and not name.isascii()
 
 
 def sound_alike(source: str, target: str) -> float:

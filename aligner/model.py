@@ -24,7 +24,12 @@ from aligner.symmetrise import grow_diag_final_and
 ITERATIONS = 5
 _NULL_PROBABILITY = 0.08
 _ALPHA = 0.01
+_FIRST_PROBABILITY = 1e-9
 _FIRST_TENSION = 4.0
+_TENSION_STEPS, _TENSION_RATE = 8, 20
+_LEAST_TENSION, _MOST_TENSION = 0.1, 14.0
+"""All these numbers are fast_align's."""
+_ROUNDING_ERROR = 1e-12
 
 Floats = NDArray[np.float64]
 
@@ -78,7 +83,7 @@ def align_one_way(
         raise ValueError("A sentence may have 32,767 words at most, and a corpus four billion")
     index = _index(source.words, source.offsets, target.words, target.offsets)
     shapes, frequencies = np.unique(lengths[lengths.all(axis=1)], axis=0, return_counts=True)
-    table = np.full(len(index.partners), 1e-9)
+    table = np.full(len(index.partners), _FIRST_PROBABILITY)
     tension = _FIRST_TENSION
     for iteration in range(ITERATIONS - 1):
         observed = _expect(index, table, tension) / len(target.words)
@@ -236,7 +241,7 @@ def _best_links(index: _Index, table: Floats, tension: float) -> NDArray[np.int1
             # fast_align rounding settles that, so such scores are computed again in its way.
             highest = 0.0
             for i in range(n):
-                if scores[i] > best * (1 - 1e-12):
+                if scores[i] > best * (1 - _ROUNDING_ERROR):
                     prior = math.exp(-abs((i + 1) / n - (j + 1) / m) * tension)
                     if prior * probabilities[words[i]] > highest:
                         highest, links[place] = prior * probabilities[words[i]], i
@@ -245,8 +250,8 @@ def _best_links(index: _Index, table: Floats, tension: float) -> NDArray[np.int1
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _fit_tension(tension: float, observed: float, shapes: Offsets, weights: Floats) -> float:
-    """Take eight gradient steps towards a prior that expects the observed diagonal feature."""
-    for _ in range(8):
+    """Take gradient steps towards a prior that expects the observed diagonal feature."""
+    for _ in range(_TENSION_STEPS):
         expected = 0.0
         for shape, (n, m) in enumerate(shapes):
             for j in range(1, m + 1):
@@ -254,7 +259,8 @@ def _fit_tension(tension: float, observed: float, shapes: Offsets, weights: Floa
                 normaliser = _diagonal_sums(j / n, m, j * m // n, tension)[0]
                 feature = _diagonal_sums(j / m, n, j * n // m, tension)[1]
                 expected += weights[shape] * feature / normaliser
-        tension = min(max(tension + 20 * (observed - expected), 0.1), 14.0)
+        tension += _TENSION_RATE * (observed - expected)
+        tension = min(max(tension, _LEAST_TENSION), _MOST_TENSION)
     return tension
 
 

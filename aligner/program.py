@@ -13,6 +13,7 @@ from aligner.pharaoh import parse_links
 from aligner.symmetrise import grow_diag_final_and
 
 _ITERATIONS = 5
+_LINES_OF_AN_ERROR = 10
 
 
 class ProgramError(Exception):
@@ -31,19 +32,23 @@ def align_with_program(
     # It cannot take a blank side.
     kept = np.flatnonzero((np.diff(source.offsets) > 0) & (np.diff(target.offsets) > 0)).tolist()
     directions: list[Words] = []
+
+    def iterated(done: int) -> None:
+        progress(len(directions) * _ITERATIONS + done, 2 * _ITERATIONS)
+
     with TemporaryDirectory() as scratch:
         bitext, output = Path(scratch, "bitext"), Path(scratch, "links")
         with bitext.open("w") as file:
             file.writelines(f"{_spell(source, i)} ||| {_spell(target, i)}\n" for i in kept)
-        for reverse, generated in enumerate((target, source)):
-            command = [program, "-i", str(bitext), "-d", "-o", "-v", *["-r"] * reverse]
-            before = reverse * _ITERATIONS
-            _run(command, output, threads, lambda n, at=before: progress(at + n, 2 * _ITERATIONS))  # type: ignore[misc]
+        command = [program, "-i", str(bitext), "-d", "-o", "-v"]
+        for is_reverse, generated in ((False, target), (True, source)):
+            _run([*command, "-r"] if is_reverse else command, output, threads, iterated)
             links = np.full(len(generated.words), -1, np.int32)
             with output.open() as lines:
                 for index, line in zip(kept, lines, strict=True):
-                    for link in parse_links(line).sure:
-                        links[generated.offsets[index] + link[1 - reverse]] = link[reverse]
+                    for i, j in parse_links(line).sure:
+                        position, origin = (i, j) if is_reverse else (j, i)
+                        links[generated.offsets[index] + position] = origin
             directions.append(links)
     return grow_diag_final_and(source, target, *directions)
 
@@ -67,5 +72,5 @@ def _run(command: list[str], output: Path, threads: int, iterated: Callable[[int
             if line.startswith("ITERATION"):
                 iterated(int(line.split()[1]) - 1)
     if process.returncode:
-        ending = "".join(printed[-10:]).rstrip()
+        ending = "".join(printed[-_LINES_OF_AN_ERROR:]).rstrip()
         raise ProgramError(f"{command[0]} failed with status {process.returncode}:\n{ending}")

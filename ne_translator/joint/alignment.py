@@ -16,6 +16,9 @@ _LEAST_COUNT = 0.05
 """Expected uses of a link that is kept."""
 _SHARE_WITHIN_REACH = 0.98
 _SPARE_LETTERS = 2
+"""The longest chunk is this much longer than the length ratio that most pairs stay under."""
+_LEAST_PROBABILITY = 1e-300
+"""A pair that is less likely has no cut, or would overflow when divided by."""
 _HASH_STEP = 6_364_136_223_846_793_005
 """A multiplier of Knuth's, which spreads keys over 64 bits."""
 _NO_HEAD = -1
@@ -28,7 +31,7 @@ class Links(NamedTuple):
 
     letters: Ints
     heads: Ints
-    """The first letter of each chunk."""
+    """The first letter of each chunk, or `_NO_HEAD` if it is empty."""
     chunks: Rows
     scores: Floats
     """The log probability of the chunk, given the letter."""
@@ -117,7 +120,7 @@ def _expected_counts(
                 for end in range(max(j, soonest), min(size, j + longest) + 1):
                     forward[i + 1, end] += forward[i, j] * weights[edges[edge]]
                     edge += 1
-        if forward[letters, size] < 1e-300:
+        if forward[letters, size] < _LEAST_PROBABILITY:
             continue
         backward[letters, size], back = 1 / forward[letters, size], edge
         for i in range(letters - 1, -1, -1):
@@ -165,10 +168,11 @@ def _viterbi(links: Links, source: Ints, target: Ints, chosen: Ints) -> float:
                         end, at = end + 1, at + 1
                     if at == starts[link + 1] and best[i, j] + scores[link] > best[i + 1, end]:
                         best[i + 1, end], came_by[i + 1, end] = best[i, j] + scores[link], link
-    end = len(target)
-    for i in range(len(source) if best[-1, -1] > -np.inf else 0, 0, -1):
-        link = chosen[i - 1] = came_by[i, end]
-        end -= starts[link + 1] - starts[link]
+    if best[-1, -1] > -np.inf:
+        end = len(target)
+        for i in range(len(source), 0, -1):
+            link = chosen[i - 1] = came_by[i, end]
+            end -= starts[link + 1] - starts[link]
     return best[-1, -1]
 
 

@@ -18,7 +18,7 @@ from ne_translator.joint.search import search
 _FILE = "counts.safetensors"
 _ORDER = 6
 _SHARE_OF_NOISE = 0.03
-"""Lists have translations and mismatches among their spellings. They are the worst linked."""
+"""The worst linked pairs are dropped: most are translations or mistakes, and no spellings."""
 _FEWEST_FOR_NOISE = 1000
 
 
@@ -31,7 +31,7 @@ class Linked(NamedTuple):
 
     @classmethod
     def learn(cls, sources: Rows, targets: Rows) -> tuple[Linked, NDArray[np.int64], Rows]:
-        """Also gives the pairs that it learned from, and their links."""
+        """The model, the indices of the pairs that it did not drop as noise, and their links."""
         links = learn_links(sources, targets)
         rows, scores = links.cut(sources, targets)
         fits = scores / (sources.lengths + targets.lengths)
@@ -44,7 +44,7 @@ class Linked(NamedTuple):
         return cls(links.take(used), *models), kept, rows
 
     def scores(self, rows: Rows, fits: Floats) -> Iterator[Floats]:
-        """Of what `links.cut` gave. A pair that it could not cut gets -inf."""
+        """Score what `links.cut` gave, in each direction. A pair with no cut gets -inf."""
         for model, read in ((self.forward, rows), (self.backward, rows.mirrored())):
             yield np.where(np.isfinite(fits), model.score(read), -np.inf)
 
@@ -78,7 +78,7 @@ class Counted(NamedTuple):
 
 
 def count(sources: Rows, targets: Rows) -> tuple[Counted, NDArray[np.int64], Rows]:
-    """Also gives the pairs that it learned from, and their links."""
+    """The counts, the indices of the pairs that were not dropped as noise, and their links."""
     by_source, kept, rows = Linked.learn(sources, targets)
     by_target, _, _ = Linked.learn(targets, sources)
     return Counted(by_source, by_target, count_ngrams(targets, _ORDER)), kept, rows

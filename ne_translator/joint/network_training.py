@@ -21,6 +21,9 @@ _WARMUP, _FALL = 0.05, 0.7
 """The shares of the training in which the learning rate rises, and in which it falls to zero."""
 _SHARE_TYPED = 0.8
 """The other examples hide their type, since a user may give none."""
+_MAX_GRADIENT_NORM = 1.0
+_LEAST_SECONDS = 1e-9
+"""To divide by, when the deadline has already passed."""
 
 
 def train_network(
@@ -34,7 +37,7 @@ def train_network(
     deadline: float,
     progress: Progress,
 ) -> tuple[Network, int]:
-    """Also gives the updates made. The schedule is hurried so as to end by the deadline."""
+    """The network and its number of updates. The schedule is hurried to end by the deadline."""
     torch.manual_seed(seed)
     network = Network.for_links(links, schedule.width, schedule.dropout).to(device)
     weights = list(network.parameters())
@@ -43,16 +46,16 @@ def train_network(
     started = saved = time.monotonic()
     before = done / total
     for words, kinds in islice(_batches(examples, schedule, seed), done, total):
-        spent = (time.monotonic() - started) / max(deadline - started, 1e-9)
+        spent = (time.monotonic() - started) / max(deadline - started, _LEAST_SECONDS)
+        # How far along the schedule is: by the updates made, or by the clock if that is further.
         share = max((done + 0.5) / total, before + (1 - before) * spent)
         if share >= 1:
             break
-        adam.param_groups[0]["lr"] = schedule.learning_rate * min(
-            share / _WARMUP, (1 - share) / _FALL, 1
-        )
+        rising, falling = share / _WARMUP, (1 - share) / _FALL
+        adam.param_groups[0]["lr"] = schedule.learning_rate * min(rising, falling, 1)
         scores = network(*examples._replace(kinds=kinds).tensors(words, torch.device(device)))
         (-scores.sum() / schedule.batch_letters).backward()
-        torch.nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(weights, _MAX_GRADIENT_NORM, foreach=True)
         adam.step()
         adam.zero_grad()
         done += 1
@@ -75,7 +78,7 @@ def _batches(examples: Examples, schedule: Schedule, seed: int) -> Iterator[tupl
 
 
 def _load(checkpoint: Path, network: Network, adam: torch.optim.Optimizer) -> int:
-    """The updates that it holds. With none, or a damaged one, training starts anew."""
+    """Restore a checkpoint and give its number of updates: 0 if it is missing or damaged."""
     try:
         done, weights, moments = torch.load(checkpoint, "cpu", weights_only=True)
     except (OSError, RuntimeError, EOFError, UnpicklingError):

@@ -19,6 +19,7 @@ START = 1
 _SHORTEST_PRUNED = 2
 """What follows a history of this length or more that was seen only once is not kept."""
 _UNSEEN = -20.0
+"""The log probability of a symbol that training never showed."""
 _DISCOUNT_RANGE = 0.3, 0.97
 """As shares of the count. A small corpus gives wild estimates."""
 _DISCOUNTED_COUNTS = 3
@@ -74,24 +75,32 @@ def _list_ngrams(rows: Rows, order: int) -> tuple[Longs, Longs, Longs, Longs, li
     edges = np.stack([rows.starts[:-1], rows.starts[1:]], 1).ravel()
     text = np.insert(rows.values, edges, EDGE).astype(np.int64)
     firsts = np.repeat(starts_of(rows.lengths + 2)[:-1], rows.lengths + 2)
-    depths = np.arange(len(text)) - firsts
-    kinds, ending = int(text.max()) - EDGE + 1, np.zeros(len(text), np.int64)
-    columns, orders, size = [np.zeros((4, 1), np.int64)], [], 1
-    is_context, cut_short, newest = np.ones(len(text), bool), [], 1
+    depths = np.arange(len(text)) - firsts  # each symbol's place in its row
+    alphabet = int(text.max()) - EDGE + 1
+    ending = np.zeros(len(text), np.int64)  # the longest node so far that ends at each place
+    is_context = np.ones(len(text), bool)  # whether that node may have children
+    columns, orders = [np.zeros((4, 1), np.int64)], []  # the first column is the root's
+    size = newest = 1  # the number of nodes, and the first node of the latest order
+    cut_short = []  # nodes whose longer n-grams were pruned, which still count for them
     for length in range(1, order + 1):
         reaches = depths >= length - 1
         places = np.flatnonzero(reaches & np.roll(is_context, 1))
         cut_short.append(ending[reaches & ~np.roll(is_context, 1) & (ending >= newest)])
         before = ending[places - 1] if length > 1 else ROOT
-        keys = before * kinds + text[places] - EDGE
-        distinct, example, ids, times = np.unique(keys, True, True, True)
+        keys = before * alphabet + text[places] - EDGE
+        distinct, example, ids, times = np.unique(
+            keys, return_index=True, return_inverse=True, return_counts=True
+        )
         at = places[example]
-        is_whole = (depths[at] == length - 1) & (length > 1) | (length == order)
-        columns.append(np.stack([text[at], distinct // kinds, ending[at], times * is_whole]))
+        # An n-gram that cannot grow to the left keeps its plain count.
+        starts_row = (depths[at] == length - 1) & (length > 1)
+        plain_counts = times * (starts_row | (length == order))
+        columns.append(np.stack([text[at], distinct // alphabet, ending[at], plain_counts]))
         ending[places], newest = size + ids, size
         is_context[:] = False
         is_context[places] = (times[ids] > 1) | (length < _SHORTEST_PRUNED)
-        orders.append(slice(size, size := size + len(distinct)))
+        size += len(distinct)
+        orders.append(slice(newest, size))
     symbols, parents, shorter, counts = np.concatenate(columns, 1)
     preceded = np.bincount(np.concatenate([shorter[1:], *cut_short]), minlength=size)
     counts = np.where(counts > 0, counts, preceded)

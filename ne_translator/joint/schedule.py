@@ -5,6 +5,10 @@ from typing import NamedTuple
 _FEWEST_UPDATES = 1500
 _MOST_EPOCHS = 40
 _USUAL_CHUNKS = 1500
+_SQUARE_MATRICES = 23
+"""`Network`'s layers have about as many weights as this many matrices of width x width."""
+_OPERATIONS_A_WEIGHT = 6
+"""For each letter: a product and a sum, and twice as many again for the gradients."""
 
 
 class Schedule(NamedTuple):
@@ -22,9 +26,9 @@ class Schedule(NamedTuple):
         return min(max(self.epochs * an_epoch, fewest), self.most_updates)
 
     def operations(self, letters: int) -> float:
-        """Of all of the training, roughly."""
-        weights = 23 * self.width**2 + self.width * _USUAL_CHUNKS  # as `Network` has them
-        return 6 * weights * self.batch_letters * self.updates(letters)
+        """About how many the whole training takes."""
+        weights = _SQUARE_MATRICES * self.width**2 + self.width * _USUAL_CHUNKS
+        return _OPERATIONS_A_WEIGHT * weights * self.batch_letters * self.updates(letters)
 
 
 SCHEDULES = {

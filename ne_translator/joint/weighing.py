@@ -12,6 +12,7 @@ _PULL_OF_FIRST_GUESS = 20.0
 _WIDEST_GAP = 15.0
 """No one score puts a spelling further behind the word's best than this."""
 _LEAST = -1e4
+"""In the place of -inf, which cannot be subtracted from itself."""
 
 
 def relative(scores: NDArray[np.floating], owners: Ints) -> Reals:

@@ -51,9 +51,11 @@ def words_of(names: Iterable[Name]) -> Iterator[Name]:
     """Pairs to learn from, folded: a name's words if both sides have as many, or else all of it."""
     for source, target, type in names:
         source, target = lookup_key(source), lookup_key(target)
-        sides = ([part.text for part in _parts(side)] for side in (source, target))
-        ours, theirs = ([source], [target]) if source.isalpha() else sides
-        pairs = zip(ours, theirs, strict=True) if len(ours) == len(theirs) else [(source, target)]
+        pairs = [(source, target)]
+        if not source.isalpha():
+            ours, theirs = ([part.text for part in _parts(side)] for side in (source, target))
+            if len(ours) == len(theirs):
+                pairs = list(zip(ours, theirs, strict=True))
         yield from (Name(fold(one), fold(other), type) for one, other in pairs if one and other)
 
 
@@ -141,9 +143,10 @@ class JointModel(NameModel):
     def _joined(self, texts: Sequence[str], parts: Sequence[_Part], type: str | None) -> str:
         words: list[str] = []
         for text, part in zip(texts, parts, strict=True):
-            words.append(
-                words.pop() + self.customs.hyphen + text if part.follows_hyphen and words else text
-            )
+            if part.follows_hyphen and words:
+                words[-1] += self.customs.hyphen + text
+            else:
+                words.append(text)
         return self.customs.join(words, type) if len(words) > 1 else words[0]
 
 

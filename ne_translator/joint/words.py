@@ -33,7 +33,7 @@ SHORTLIST = 8
 """The spellings of a word that the network scores."""
 _WORDS_AT_ONCE = 2000
 _WORTH_OF_A_GUESS = 0.5
-"""Beside each time that the training list spells the very word."""
+"""The model's guesses together count as this many of the word's entries in the training list."""
 
 
 class Settings(BaseModel):
@@ -53,6 +53,7 @@ class Proposed(NamedTuple):
     """Spellings of some words, sorted by the word."""
 
     owners: Ints
+    """For each spelling, the index of its word."""
     texts: list[str]
     scores: Reals
     links: Rows

@@ -33,7 +33,7 @@ class Checked:
     """What `check` found. Iterating gives the findings, and it is false if there are none."""
 
     file: str
-    """The translation's."""
+    """The name of the translation's file."""
     pair: Pair
     lines: int
     findings: Sequence[Finding]
@@ -124,7 +124,8 @@ def check(
             checker.add(*(list(islice(side, _LINES_AT_ONCE)) for side in tagged))
     shown = {}
     for finding in checker.findings():
-        line, unit = places[at := finding.line - 1]
+        at = finding.line - 1
+        line, unit = places[at]
         placed = finding._replace(line=line, unit=unit, expected=tuple(finding.expected))
         shown[placed] = sources[at], targets[at]
     inputs = files_among(source, translation, dictionary, names)

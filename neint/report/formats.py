@@ -11,6 +11,7 @@ from neint.report.table import Table, further_tables, tables
 from neint.report.verdict import verdict
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])")
+"""What could be read as markup. An underscore inside a word, as in ne_match, cannot."""
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -73,9 +74,8 @@ def csv_report(results: Results) -> Iterator[str]:
         if one
     ]
     text = io.StringIO()
-    writer = csv.DictWriter(
-        text, list(dict.fromkeys(k for r in rows for k in r)), lineterminator="\n"
-    )
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    writer = csv.DictWriter(text, columns, lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)
     yield "\ufeff" + text.getvalue().removesuffix("\n")  # without the mark, Excel garbles UTF-8

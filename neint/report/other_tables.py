@@ -30,7 +30,11 @@ def review_table(scores: Sequence[HumanScores]) -> Table:
 
 def tagger_table(scores: Sequence[TaggerScores]) -> Table:
     rows = [
-        [f"{one.ner} on {one.file}", *map(number, one[2:5]), f"{one.sentences_per_second:,.0f}"]
+        [
+            f"{one.ner} on {one.file}",
+            *map(number, (one.precision, one.recall, one.f1)),
+            f"{one.sentences_per_second:,.0f}",
+        ]
         for one in scores
     ]
     header = ["Tagger", "Precision", "Recall", "F1", "Sentences/s"]

@@ -34,6 +34,14 @@ _THEMED = {_INK: "ink", _SOFT: "soft", _AXIS: "edge", _GRID: "line", _CARD: "car
 _WIDTH, _HEIGHT = 4.4, 3.3
 """In inches. At this width, text is still readable on a phone."""
 _HEIGHT_OF_A_ROW = 0.19
+_LONGEST_LABEL, _LABEL_HEAD, _LABEL_TAIL = 34, 14, 18
+"""In characters. A longer name in a legend keeps only its head and its tail."""
+_LEGEND_WIDTH, _MARKER_WIDTH = 54, 6
+"""In characters."""
+_MOST_LEGEND_COLUMNS = 4
+_GROUP_THICKNESS = 0.8
+"""The share of a category's room that its bars take."""
+_BAR_LABEL: Any = {"fontsize": 9.5, "color": _SOFT}
 _STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "neint",
@@ -135,9 +143,14 @@ def _draw(fill: Callable[[Axes], None], more_rows: int = 0) -> str:
     return svg
 
 
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_LABEL else f"{name[:_LABEL_HEAD]}…{name[-_LABEL_TAIL:]}"
+
+
 def _legend(axes: Axes, handles: Sequence[object], names: Sequence[str]) -> None:
-    short = [name if len(name) <= 34 else f"{name[:14]}…{name[-18:]}" for name in names]
-    columns = max(1, min(4, 54 // (max(map(len, short)) + 6)))
+    short = list(map(_shortened, names))
+    column_width = max(map(len, short)) + _MARKER_WIDTH
+    columns = max(1, min(_MOST_LEGEND_COLUMNS, _LEGEND_WIDTH // column_width))
     axes.figure.legend(handles, short, loc="outside upper left", ncols=columns, handlelength=1)  # type: ignore[call-overload]
 
 
@@ -172,14 +185,14 @@ def _bars(
     """They lie flat, so that any number of them has room for its figure."""
 
     def fill(axes: Axes) -> None:
-        width, palette, handles = 0.8 / len(systems), colours(systems), []
+        width, palette, handles = _GROUP_THICKNESS / len(systems), colours(systems), []
         for index, one in enumerate(systems):
             values = [rates(one)[key] for key in labels]
-            places = np.arange(len(labels)) - 0.4 + width * (index + 0.5)
+            places = np.arange(len(labels)) - _GROUP_THICKNESS / 2 + width * (index + 0.5)
             lengths = [value or 0 for value in values]
             handles.append(axes.barh(places, lengths, width * 0.9, color=palette[one.name]))
             texts = ["n/a" if value is None else f"{value:.0f}" for value in values]
-            axes.bar_label(handles[-1], texts, padding=2, fontsize=9.5, color=_SOFT)
+            axes.bar_label(handles[-1], texts, padding=2, **_BAR_LABEL)
         axes.set_yticks(range(len(labels)), list(labels.values()))
         axes.set(xlabel=f"{metric} (%)", ylim=(len(labels) - 0.5, -0.5))
         axes.margins(x=0.1)
@@ -207,13 +220,7 @@ def _times(axes: Axes, seconds: Sequence[tuple[str, float]]) -> None:
     for step, taken in seconds:
         totals[step if step.startswith("train ") else step.split()[0]] += taken
     bars = axes.barh(range(len(totals)), list(totals.values()), color=_COLOURS[0], height=0.65)
-    axes.bar_label(
-        bars,
-        [f"{total:,.0f} s" for total in totals.values()],
-        padding=3,
-        fontsize=9.5,
-        color=_SOFT,
-    )
+    axes.bar_label(bars, [f"{total:,.0f} s" for total in totals.values()], padding=3, **_BAR_LABEL)
     axes.set_yticks(range(len(totals)), list(totals))
     axes.set(xlabel="Seconds")
     axes.margins(x=0.12)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from neint.evaluation.causes import advice
 from neint.evaluation.results import NameModelScores, Results, SystemScores, TestSet
 from neint.evaluation.subsets import OFTEN
+from neint.report.verdict import SIGNIFICANT
 from neint.text.sentence import ENTITY_TYPES
 
 GENERATED = "The corpus is generated text, and is no evidence about real text."
@@ -57,12 +58,11 @@ def typed_metric(results: Results, test: TestSet) -> str:
 def row_groups(results: Results, test: TestSet) -> list[list[SystemScores]]:
     """The ranked systems, then the bounds and the floor."""
     systems = results.of(test)
-    others = [
-        one
-        for one in (*systems, test.copy_source)
-        if one and (one.bound or one is test.copy_source)
-    ]
-    return [group for group in ([one for one in systems if not one.bound], others) if group]
+    ranked = [one for one in systems if not one.bound]
+    others = [one for one in systems if one.bound]
+    if test.copy_source:
+        others.append(test.copy_source)
+    return [group for group in (ranked, others) if group]
 
 
 def tables(results: Results) -> list[Table]:
@@ -89,9 +89,10 @@ def _comparison(results: Results, test: TestSet) -> Table:
     def row(one: SystemScores) -> list[str]:
         is_compared = any(one is other for other in groups[0][1:])
         p_values = (number(one.p[metric], 3) if is_compared else "" for metric in tested)
-        return [one.name + " (bound)" * one.bound, *(_cell(one, m) for m in metrics), *p_values]
+        name = f"{one.name} (bound)" if one.bound else one.name
+        return [name, *(_cell(one, metric) for metric in metrics), *p_values]
 
-    header = [HEADINGS[m] + f" {_BY_TYPE}" * m.startswith("ne_") for m in metrics]
+    header = [f"{HEADINGS[m]} {_BY_TYPE}" if _has_types(m) else HEADINGS[m] for m in metrics]
     return Table(
         title(results, test),
         ["System", *header, *(f"p {HEADINGS[metric]}" for metric in tested)],
@@ -106,8 +107,12 @@ def score_text(scores: SystemScores, metric: str) -> str:
     return text if spread is None else f"{text}±{spread:.1f}"
 
 
+def _has_types(metric: str) -> bool:
+    return metric.startswith("ne_")
+
+
 def _cell(scores: SystemScores, metric: str) -> str:
-    if not metric.startswith("ne_"):
+    if not _has_types(metric):
         return score_text(scores, metric)
     by_type = (number(getattr(scores, metric)[type], 0) for type in ENTITY_TYPES)
     return f"{score_text(scores, metric)} ({' / '.join(by_type)})"
@@ -117,16 +122,15 @@ def notes(results: Results, test: TestSet) -> Iterator[str]:
     systems = results.of(test)
     if empty := [one for one in systems if one.empty_lines and not one.bound]:
         counts = ", ".join(f"{one.name} {one.empty_lines:,}" for one in empty)
-        advice = " A model that has hardly learned writes nothing: give it more --updates."
-        is_trained = any(one.training for one in empty)
-        yield (
-            f"Warning: of {test.lines:,} translations, some are empty: {counts}."
-            f"{advice if is_trained else ''}"
-        )
+        warning = f"Warning: of {test.lines:,} translations, some are empty: {counts}."
+        if any(one.training for one in empty):
+            warning += " A model that has hardly learned writes nothing: give it more --updates."
+        yield warning
     if results.generated:
         yield GENERATED
     if len(systems) > 1:
-        yield f"p: paired bootstrap against {systems[0].name}. Under 0.05, chance is unlikely."
+        baseline = systems[0].name
+        yield f"p: paired bootstrap against {baseline}. Under {SIGNIFICANT}, chance is unlikely."
     if seeds := systems[0].seeds:
         yield f"Mean ± deviation over seeds {', '.join(seeds)}. p resamples the seeds too."
     elif sum(one.training is not None for one in systems) > 1:
@@ -146,18 +150,25 @@ def notes(results: Results, test: TestSet) -> Iterator[str]:
         yield f"Translated by {translator}, with no training."
     if test.lines_in_training:
         yield f"{test.lines_in_training:,} of the test sources are also in the training data."
-    for one in systems:
-        if one.carriers and one.tags and one.fillings and not one.bound:
-            carried = _counts(one.carriers | {"lost": one.tags["dropped"]})
-            yield f"{one.name}: names carried {carried}; filled from {_counts(one.fillings)}."
-        elif one.tags and one.fillings and not one.bound:
-            yield f"{one.name}: tags {_counts(one.tags)}; filled from {_counts(one.fillings)}."
-        elif one.tags and one.fillings and "unk" not in one.fillings:
-            covered, masked = one.fillings.get("oracle", 0), one.tags["masked"]
-            yield (
-                f"{one.name} covers {covered:,} of {masked:,} tags ({covered / masked:.0%}); "
-                "the others keep their normal filling."
-            )
+    yield from filter(None, map(_filling_note, systems))
+
+
+def _filling_note(one: SystemScores) -> str | None:
+    """What became of a system's placeholders, or how many of them its oracle bound filled."""
+    if not (one.tags and one.fillings):
+        return None
+    if one.bound:
+        if "unk" in one.fillings:
+            return None
+        covered, masked = one.fillings.get("oracle", 0), one.tags["masked"]
+        return (
+            f"{one.name} covers {covered:,} of {masked:,} tags ({covered / masked:.0%}); "
+            "the others keep their normal filling."
+        )
+    if one.carriers:
+        carried = _counts(one.carriers | {"lost": one.tags["dropped"]})
+        return f"{one.name}: names carried {carried}; filled from {_counts(one.fillings)}."
+    return f"{one.name}: tags {_counts(one.tags)}; filled from {_counts(one.fillings)}."
 
 
 def _counts(counts: dict[str, int]) -> str:

@@ -4,6 +4,8 @@ from neint.evaluation.results import Results, SystemScores, TestSet
 
 SIGNIFICANT = 0.05
 _LONG = 1.15
+"""A length ratio above which an output may have names just by saying more."""
+_UNITS = {"bleu": "BLEU", "dictionary_compliance": "dictionary compliance"}
 _CLAIMS = {
     "ne_accuracy": "gets the most names right",
     "ne_match": "gets the most names right",
@@ -25,10 +27,7 @@ def verdict(results: Results, test: TestSet) -> list[str]:
         return f"{one.overall(metric):.1f}{'' if metric == 'bleu' else '%'}"
 
     if len(order) == 1:
-        what = {"bleu": "BLEU", "dictionary_compliance": "dictionary compliance"}.get(
-            metric, "on names"
-        )
-        return [f"{winner.name} scores {shown(winner)} {what}."]
+        return [f"{winner.name} scores {shown(winner)} {_UNITS.get(metric, 'on names')}."]
     rival = systems[order[1]] if winner is baseline else baseline
     lead = (winner.overall(metric) or 0) - (rival.overall(metric) or 0)
     if lead == 0:

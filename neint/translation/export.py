@@ -60,7 +60,10 @@ def _respelled(spelled_ids: list[str], tokens: list[str]) -> list[str]:
 
 def _write_frame(frame: Frame, tokens: list[str], exported: Path) -> None:
     """The tokens that a pretrained model wants around a source, and as its target's prefix."""
-    before, after, (first, *prefix) = ([tokens[id] for id in ids] for _, ids in frame)
+    before, after, start = (
+        [tokens[id] for id in ids] for ids in (frame.before, frame.after, frame.start)
+    )
+    first, *prefix = start
     described = {"before": before, "after": after, "target_prefix": prefix}
     (exported / "frame.json").write_text(json.dumps(described))
     config = exported / "config.json"

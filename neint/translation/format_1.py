@@ -40,8 +40,8 @@ def damage_to_system(
         size = 0
     if size != Shape.load(folder / "engine").vocabulary_size:
         yield f"{folder / 'subwords.model'} is cut short."
-    has_learned_tags = len(unlearned_tokens) < len(method.tokens)
-    if has_tables and has_learned_tags and not (folder / "lexicon.tsv").stat().st_size:
+    has_learned_placeholders = len(unlearned_tokens) < len(method.tokens)
+    if has_tables and has_learned_placeholders and not (folder / "lexicon.tsv").stat().st_size:
         yield f"{folder / 'lexicon.tsv'} is empty."
     lacks_name_model = needs.filling and not (folder / "name-model").exists()
     # Format 1 took Japanese and Chinese for one script, and made no name model between them.

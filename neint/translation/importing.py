@@ -35,7 +35,7 @@ def manifest_for(checkpoint: Checkpoint, pair: Pair) -> SystemManifest:
             f"{checkpoint.name} cannot be fine-tuned. That takes one SentencePiece vocabulary for "
             "both languages, as Marian, NLLB, M2M-100, mBART and T5 have."
         )
-    frame_for(checkpoint, pair)
+    frame_for(checkpoint, pair)  # raises if the model lacks one of the languages
     return SystemManifest(
         pair=pair,
         setup=Setup(engine=PRETRAINED, recipe=pretrained_recipe(settings), seed=0),

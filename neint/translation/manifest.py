@@ -41,7 +41,7 @@ class _Manifest(BaseModel):
     parts: Parts = {}
     """All the other files of the folder."""
     digest: str = ""
-    """Of the rest of this file."""
+    """A hash of this file's other fields."""
 
     @field_validator("pair", mode="plain")
     @classmethod
@@ -106,7 +106,7 @@ class _Manifest(BaseModel):
 
 
 def _digest(fields: dict[str, Any]) -> str:
-    """The tagger is left out. It is checked against those that are known, and --ner replaces it."""
+    """The tagger is left out, since it has a check of its own, and --ner can replace it."""
     signed = {key: value for key, value in fields.items() if key not in ("digest", "tagger")}
     return sha256(json.dumps(signed, sort_keys=True).encode()).hexdigest()
 

@@ -44,7 +44,7 @@ def choose_kind(kind: str | None, default: Kind, *, of_transformer: Mapping[str,
 
 
 class Transformer(EngineChoice):
-    """The settings of that kind."""
+    """The settings of a name model of the kind `transformer`."""
 
     size: SizeName
     units: Units = "char"
@@ -58,7 +58,7 @@ class Transformer(EngineChoice):
 
 
 class Joint(BaseModel):
-    """The settings of the other two."""
+    """The settings of a name model of the kind `joint` or `quick`."""
 
     model_config = ConfigDict(frozen=True)
 

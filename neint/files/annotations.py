@@ -19,6 +19,8 @@ from neint.text.words import join_words
 
 _TAG = re.compile(r"O|([BIELSUM])[-_](\w[\w.-]*)")
 _WORD_HEADS = {"word", "words", "token", "tokens", "form"}
+_DOCUMENT_START = "-DOCSTART-"
+_LABELS_IN_A_WARNING = 10
 
 
 class _Marked(BaseModel):
@@ -40,7 +42,8 @@ def read_annotations(
         if not is_known_label(label):
             warn(f"{path} has the label {label} {times:,} times. It counts as no PER, LOC or ORG.")
     if labels and not any(sentence.entities for sentence in found):
-        warn(f"{path} marks no PER, LOC or ORG, only {', '.join(sorted(labels)[:10])}.")
+        some = ", ".join(sorted(labels)[:_LABELS_IN_A_WARNING])
+        warn(f"{path} marks no PER, LOC or ORG, only {some}.")
     return found
 
 
@@ -76,48 +79,65 @@ class _Row(NamedTuple):
     cells: list[str]
 
 
+class _Layout(NamedTuple):
+    """Which column holds what."""
+
+    word: int
+    tag: int
+    sentence_number: int | None = None
+    has_header: bool = False
+
+
 def parse_columns(name: object, lines: Sequence[str], separator: str) -> Iterator[Sentence]:
-    """Find the columns by what they hold."""
-    tabbed = any("\t" in line.strip() for line in lines)
-    rows = [
-        _Row(n, [unquoted(c).strip() for c in line.split("\t")] if tabbed else line.split())
-        for n, line in enumerate(lines, 1)
-    ]
-    rows = rows if tabbed else _with_whole_tokens(name, rows)
-    tag = _tag_column(name, rows)
-
-    def is_token(row: _Row) -> bool:
-        return len(row.cells) > tag and _TAG.fullmatch(row.cells[tag]) is not None
-
-    heads = [] if is_token(rows[0]) else [cell.lower() for cell in rows[0].cells]
-    named = next((column for column, head in enumerate(heads) if head in _WORD_HEADS), None)
-    numbered = tag > 1 and all(row.cells[0].isdigit() for row in rows if is_token(row))
-    word = named if named is not None else int(numbered)
-    counter = next(
-        (c for c, head in enumerate(heads) if named is not None and "sent" in head), None
-    )
-
+    """A token a line. The columns are found by a header, or by what they hold."""
+    rows = _rows(name, lines)
+    word, tag, number, has_header = _layout(name, rows)
+    body = rows[1:] if has_header else rows
     sentence: list[_Row] = []
-    for row in [*rows[named is not None :], _Row(0, [])]:
-        if not is_token(row) and any(row.cells) and not row.cells[0].startswith("#"):
+    for row in [*body, _Row(0, [])]:  # a blank row ends the last sentence
+        is_token = _has_tag(row, tag)
+        if not is_token and any(row.cells) and not row.cells[0].startswith("#"):
             raise UserError(
                 f"{name}, line {row.line}: no tag such as B-PER or O in column {tag + 1}."
             )
-        if is_token(row) and len(row.cells) <= max(word, counter or 0):
+        if is_token and len(row.cells) <= max(word, number or 0):
             raise UserError(f"{name}, line {row.line}: fewer columns than the header has.")
-        is_word = is_token(row) and row.cells[word] != "-DOCSTART-"
-        # A table with no blank lines numbers its sentences, on every row or on the first of each.
-        moved_on = (
-            is_word
-            and sentence
-            and counter is not None
-            and row.cells[counter] not in ("", sentence[0].cells[counter])
-        )
-        if sentence and (moved_on or not is_word):
-            yield _sentence([(r.cells[word], r.cells[tag]) for r in sentence], separator)
+        is_word = is_token and row.cells[word] != _DOCUMENT_START
+        if sentence and (not is_word or _has_new_number(row, sentence[0], number)):
+            yield _sentence([(one.cells[word], one.cells[tag]) for one in sentence], separator)
             sentence = []
         if is_word and row.cells[word]:
             sentence.append(row)
+
+
+def _rows(name: object, lines: Sequence[str]) -> list[_Row]:
+    numbered = enumerate(lines, 1)
+    if any("\t" in line.strip() for line in lines):
+        return [
+            _Row(number, [unquoted(cell).strip() for cell in line.split("\t")])
+            for number, line in numbered
+        ]
+    return _with_whole_tokens(name, [_Row(number, line.split()) for number, line in numbered])
+
+
+def _layout(name: object, rows: Sequence[_Row]) -> _Layout:
+    tag = _tag_column(name, rows)
+    heads = [] if _has_tag(rows[0], tag) else [cell.lower() for cell in rows[0].cells]
+    word = next((column for column, head in enumerate(heads) if head in _WORD_HEADS), None)
+    if word is not None:
+        number = next((column for column, head in enumerate(heads) if "sent" in head), None)
+        return _Layout(word, tag, number, has_header=True)
+    is_numbered = tag > 1 and all(row.cells[0].isdigit() for row in rows if _has_tag(row, tag))
+    return _Layout(word=1 if is_numbered else 0, tag=tag)
+
+
+def _has_tag(row: _Row, column: int) -> bool:
+    return len(row.cells) > column and _TAG.fullmatch(row.cells[column]) is not None
+
+
+def _has_new_number(row: _Row, first: _Row, column: int | None) -> bool:
+    """A table with no blank lines numbers its sentences, on every row or on the first of each."""
+    return column is not None and row.cells[column] not in ("", first.cells[column])
 
 
 def _with_whole_tokens(name: object, rows: list[_Row]) -> list[_Row]:
@@ -127,14 +147,15 @@ def _with_whole_tokens(name: object, rows: list[_Row]) -> list[_Row]:
     if len(widths) < 2:
         return rows
     width = max(sorted(widths), key=widths.__getitem__)
-    is_numbered = all(row.cells[0].isdigit() for row in tokens)
+    word = 1 if all(row.cells[0].isdigit() for row in tokens) else 0
     for line, cells in tokens:
-        surplus, is_remark = len(cells) - width, cells[0] in ("#", "-DOCSTART-")
-        if surplus < 0 and not is_remark:
+        if cells[0] in ("#", _DOCUMENT_START):
+            continue
+        surplus = len(cells) - width
+        if surplus < 0:
             raise UserError(f"{name}, line {line}: {len(cells)} columns, where most have {width}.")
-        if surplus > 0 and not is_remark:
-            token = slice(is_numbered, is_numbered + surplus + 1)
-            cells[token] = [" ".join(cells[token])]
+        token = slice(word, word + surplus + 1)
+        cells[token] = [" ".join(cells[token])]
     return rows
 
 

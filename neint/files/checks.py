@@ -12,8 +12,12 @@ from neint.runtime.progress import warn
 from neint.text.words import WORD
 
 _SAMPLE = 500
+"""A long file's sample has at least this many lines, and fewer than twice as many."""
 ENOUGH_TO_JUDGE = 10
-_WORDS_OF_A_SENTENCE = 5
+"""Fewer lines say too little about a text's language to refuse it."""
+_LEAST_SHARE_IN_SCRIPT = 0.25
+_WORDS_OF_A_SENTENCE, _CHARACTERS_TO_COUNT_WORDS_IN = 5, 200
+_CHARACTERS_TO_IDENTIFY = 20_000
 
 
 class Survey(NamedTuple):
@@ -47,10 +51,12 @@ class Surveyor:
             yield from batch
 
     def _advance(self) -> list[str]:
+        """Read a batch. The sample takes every n-th line, and n doubles whenever it is full."""
         if batch := list(islice(self._lines, _SAMPLE)):
             self._opening = self._opening or batch[:LINES_TO_TELL]
             self._digest.update(data := "\n".join([*batch, ""]).encode())
-            self._sample += batch[-self._count % self._stride :: self._stride]
+            first_sampled = -self._count % self._stride
+            self._sample += batch[first_sampled :: self._stride]
             if len(self._sample) >= 2 * _SAMPLE:
                 self._sample, self._stride = self._sample[::2], 2 * self._stride
             self._size += len(data)
@@ -96,7 +102,7 @@ def check_parallel(source: Survey, target: Survey, pair: Pair) -> None:
 
 
 def check_sentences(text: Survey, language: Language) -> None:
-    """For text that scores rest on."""
+    """All the checks of one side, for text that scores are computed from."""
     if not text.is_extracted:
         check_plain(text.name, text.opening)
     check_language(text, language)
@@ -131,7 +137,7 @@ def check_direction(source: Survey, target: Survey, pair: Pair) -> None:
 def _in_script(text: Survey, language: Language) -> bool:
     worded = [line for line in text.sample if any(map(str.isalpha, line))]
     matching = sum(language.is_script_of(line) for line in worded)
-    return len(worded) < ENOUGH_TO_JUDGE or matching > len(worded) / 4
+    return len(worded) < ENOUGH_TO_JUDGE or matching > _LEAST_SHARE_IN_SCRIPT * len(worded)
 
 
 def _looks_swapped(source: Survey, target: Survey, pair: Pair) -> bool:
@@ -144,14 +150,16 @@ def _looks_swapped(source: Survey, target: Survey, pair: Pair) -> bool:
 
 
 def _identify(text: Survey) -> str | None:
-    sentences = [
-        line for line in text.sample if len(WORD.findall(line[:200])) >= _WORDS_OF_A_SENTENCE
-    ]
+    sentences = list(filter(_is_sentence, text.sample))
     if len(sentences) < ENOUGH_TO_JUDGE:
         return None  # names and phrases do not give their language away
     from py3langid import classify
 
-    return classify("\n".join(sentences)[:20_000])[0]
+    return classify("\n".join(sentences)[:_CHARACTERS_TO_IDENTIFY])[0]
+
+
+def _is_sentence(line: str) -> bool:
+    return len(WORD.findall(line[:_CHARACTERS_TO_COUNT_WORDS_IN])) >= _WORDS_OF_A_SENTENCE
 
 
 def _is_identifiable(language: Language) -> bool:

@@ -42,16 +42,16 @@ def _check_one_name(path: StrPath, number: int, line: str) -> None:
 
 
 def _separator(path: StrPath, lines: list[str]) -> str:
-    """The one that the most lines have. Where a name's own comma could pass for it, none."""
+    """The one that the most lines have. A comma that may as well be a name's own is refused."""
     tabbed = [line for line in lines if "\t" in line and "\t" in line.strip()]
-    if 2 * len(tabbed) > len(lines):
+    if len(tabbed) > len(lines) / 2:
         return "\t"
     counts = {mark: sum(mark in line for line in lines) for mark in ";,"}
     mark = max(counts, key=counts.__getitem__)
-    is_usual = 2 * counts[mark] > sum(
-        bool(line.strip()) and not line.startswith(REMARKS) for line in lines
-    )
-    if tabbed and is_usual and counts[mark] > 2 * len(tabbed) and all(mark in t for t in tabbed):
+    entries = sum(bool(line.strip()) and not line.startswith(REMARKS) for line in lines)
+    is_usual = counts[mark] > entries / 2
+    are_tabs_stray = len(tabbed) < counts[mark] / 2 and all(mark in line for line in tabbed)
+    if tabbed and is_usual and are_tabs_stray:
         raise UserError(
             f"{path}, line {lines.index(tabbed[0]) + 1}: a tab, where most lines have '{mark}'. "
             "Remove it, or separate all the lines with tabs."

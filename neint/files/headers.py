@@ -14,6 +14,10 @@ from neint.runtime.errors import UserError
 from neint.text.labels import entity_type
 
 ROWS_ABOVE_HEADER = 10
+SHORT_CODE = 2
+"""The letters of a code such as `en`. Too many words happen to be codes of three."""
+_LONGEST_SUBTAG = 4
+"""A script's, such as `Hans`."""
 _ROLES = {
     "source": "source|src|name|term|original|from|entity|原文|名称",
     "target": "target|tgt|trg|translation|to|译文|译名",
@@ -50,7 +54,7 @@ class Header(NamedTuple):
 class _Heading(NamedTuple):
     role: str | None
     language: Language | None
-    words: int
+    word_count: int
 
 
 def find_header(name: object, rows: Iterable[Sequence[str]], pair: Pair) -> Header | None:
@@ -70,7 +74,7 @@ def _columns(name: object, headings: Sequence[_Heading], pair: Pair) -> Columns 
     def by_role(role: str) -> int | None:
         """`Source` goes before `Source name`. A heading with a language is that language's."""
         found = [at for at, one in enumerate(headings) if one.role == role and not one.language]
-        return min(found, key=lambda at: headings[at].words, default=None)
+        return min(found, key=lambda at: headings[at].word_count, default=None)
 
     offered = [one.language for one in headings]
 
@@ -86,13 +90,15 @@ def _columns(name: object, headings: Sequence[_Heading], pair: Pair) -> Columns 
         return Columns(source, target, *map(by_role, Columns._fields[2:]))
     if by_role("type") != Columns().type:
         return None
-    return Columns(1, 0) if source == 1 or target == 0 else Columns()
+    # The third column is headed as the type's, so the first two are the names, in some order.
+    is_reversed = source == 1 or target == 0
+    return Columns(source=1, target=0) if is_reversed else Columns()
 
 
 def _refuse_another_pair(
     name: object, cells: Sequence[str], headings: Sequence[_Heading], pair: Pair
 ) -> None:
-    """Li and Su are the codes of languages too, but as they are typed they are names."""
+    """Refuse a header of other languages. A capitalised code, as Li or Su, counts as a name."""
     named = {
         one.language.tag: cell
         for cell, one in zip(cells, headings, strict=True)
@@ -106,13 +112,14 @@ def _refuse_another_pair(
 
 
 def _heading(cell: str, pair: Pair) -> _Heading:
-    """`SourceTerm`, `zh-CN`, `deu`, `translation_de` and `German (Germany)` all tell something."""
+    """The role and the language in a cell like `SourceTerm`, `zh-CN` or `German (Germany)`."""
     words = [word.lower() for word in _WORD.findall(cell)]
     telling = " ".join([word for word in words if word not in _FILLER] or words[:1])
     role = next((role for role, heads in _ROLES.items() if re.fullmatch(heads, telling)), None)
     rest = [word for word in words if word not in _FILLER | _ROLE_WORDS]
     is_unlikely = telling in _NO_LANGUAGES and telling not in pair.codes
-    return _Heading(role, _language(rest, pair) if rest and not is_unlikely else None, len(words))
+    language = _language(rest, pair) if rest and not is_unlikely else None
+    return _Heading(role, language, len(words))
 
 
 def _language(words: list[str], pair: Pair) -> Language | None:
@@ -121,18 +128,20 @@ def _language(words: list[str], pair: Pair) -> Language | None:
     for cut in range(len(words), 0, -1):
         name, qualifier = " ".join(words[:cut]), " ".join(words[cut:])
         if code := languages.get(name):
-            subtags = [code, qualifiers.get(qualifier, qualifier.replace(" ", "-"))]
-            return (
-                find_language("-".join(filter(None, subtags))) if qualifier in qualifiers else None
-            )
+            if qualifier not in qualifiers:
+                return None
+            return find_language("-".join(filter(None, [code, qualifiers[qualifier]])))
     found = find_language("-".join(words))
-    is_usual = found and (len(found.code) == len("en") or found.code in pair.codes)
-    return found if is_usual and all(len(word) <= len("Hans") for word in words) else None
+    is_usual = found and (len(found.code) == SHORT_CODE or found.code in pair.codes)
+    return found if is_usual and all(len(word) <= _LONGEST_SUBTAG for word in words) else None
 
 
 @cache
 def _names_in_cldr(pair: Pair) -> tuple[dict[str, str], dict[str, str]]:
-    """From names in English or in the pair's languages to codes: of languages, and of the rest."""
+    """The codes of languages, and those of regions and scripts, by their names.
+
+    The names are in English and in the pair's languages.
+    """
 
     def by_name(names: Iterable[tuple[str, str]]) -> dict[str, str]:
         return {" ".join(_WORD.findall(name)).lower(): code for code, name in names}
@@ -142,7 +151,7 @@ def _names_in_cldr(pair: Pair) -> tuple[dict[str, str], dict[str, str]]:
         (code, name)
         for reader in readers
         for code, name in reader.languages.items()
-        if len(code.partition("_")[0]) == len("en") or code in pair.codes
+        if len(code.partition("_")[0]) == SHORT_CODE or code in pair.codes
     )
     languages |= by_name((one.code, name) for one in pair for name in one.other_names)
     qualifiers = {"": "", "uk": "GB", "prc": "CN"}

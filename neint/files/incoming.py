@@ -13,7 +13,7 @@ from neint.languages import Pair
 class Incoming(NamedTuple):
     batches: Iterator[list[str]]
     lines: int | None
-    """Of a pipe, nobody knows."""
+    """How many there are. None for a pipe."""
 
 
 def read_source(path: StrPath, pair: Pair, encoding: str) -> Incoming:
@@ -37,7 +37,6 @@ def _checking_the_start(batches: Iterator[list[str]], name: str, pair: Pair) -> 
 def _check(text: Survey, pair: Pair) -> None:
     check_plain(text.name, text.opening)
     check_language(text, pair.source)
-    if not set(pair.source.scripts).isdisjoint(
-        pair.target.scripts
-    ):  # or else the script has told the two apart
+    # Between different scripts, the check above has told the source from the target already.
+    if not set(pair.source.scripts).isdisjoint(pair.target.scripts):
         doubt_language(text, pair.source)

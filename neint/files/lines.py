@@ -25,6 +25,9 @@ StrPath = str | PathLike[str]
 STANDARD_STREAM = "-"
 _CHUNK = 1 << 20
 _CHUNKS_THAT_SHOW_A_BOMB = 64
+"""Enough to see whether compressed input unpacks to far more than real text does."""
+_MOST_STRAY_RETURNS = 2
+"""With more carriage returns than this before any line feed, they are what ends the lines."""
 _PIPE = 1 << 16
 """What a pipe holds, and so the most that can be read from one at once."""
 _LINE_BREAKS = {ord(char): f"\\u{ord(char):04x}" for char in "\x85\u2028\u2029"}
@@ -100,9 +103,7 @@ def read_whole(
         lines = _checked_given(path, limit)
         return WholeText(str(path), "".join(f"{line}\n" for line in lines), "utf-8", "")
     name, content = name_of(path), b"".join(read_bytes(path, limit))
-    declared = declaration and declaration.search(content)
-    is_usable = declared and not declared[1].lower().startswith(b"utf-16")  # that has a mark
-    named = webencodings.lookup(declared[1].decode()) if declared and is_usable else None
+    named = _declared_encoding(content, declaration) if declaration else None
     try:
         text, used = webencodings.decode(content, named or _codec(encoding), "strict")
     except UnicodeDecodeError as error:
@@ -110,7 +111,17 @@ def read_whole(
     if "\0" in text:
         raise _not_text(name, text.split("\n"), 0)
     has_mark = content.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return WholeText(name, text, used.codec_info.name, "\ufeff" * has_mark)
+    return WholeText(name, text, used.codec_info.name, "\ufeff" if has_mark else "")
+
+
+def _declared_encoding(
+    content: bytes, declaration: re.Pattern[bytes]
+) -> webencodings.Encoding | None:
+    """A declaration that can be read as ASCII is wrong if it says UTF-16."""
+    declared = declaration.search(content)
+    if not declared or declared[1].lower().startswith(b"utf-16"):
+        return None
+    return webencodings.lookup(declared[1].decode())
 
 
 def _wrong_encoding(name: str, error: UnicodeDecodeError, lines_before: int) -> UserError:
@@ -134,7 +145,7 @@ def stored_lines(path: Path) -> Iterator[str]:
 
 
 class _Counted(io.RawIOBase):
-    """Counts the bytes that are read, as a pipe does not."""
+    """Counts the bytes that are read, since a pipe has no size or position to ask for."""
 
     def __init__(self, source: Any, name: str) -> None:
         self._source, self.name, self.count = source, name, 0
@@ -196,7 +207,7 @@ def _line_end(start: str) -> str:
     """Excel for the Mac ends lines with a carriage return. Empty while it is too early to tell."""
     if "\n" in start:
         return "\n"
-    return "\r" if start.count("\r") > 2 else ""
+    return "\r" if start.count("\r") > _MOST_STRAY_RETURNS else ""
 
 
 def _clean(line: str) -> str:

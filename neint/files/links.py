@@ -18,5 +18,10 @@ def parse_lines(name: object, lines: Iterable[str]) -> Iterator[Gold]:
 def read_gold(path: StrPath, encoding: str = "utf-8") -> list[Gold]:
     """Gold links, counted from 0. A file with no 0 anywhere counts from 1, as most gold sets do."""
     gold = list(parse_lines(path, load_lines(path, encoding)))
-    base = min((min(link) for line in gold for link in line.possible), default=0) > 0
-    return [Gold(*({(i - base, j - base) for i, j in links} for links in line)) for line in gold]
+    lowest = min((min(link) for line in gold for link in line.possible), default=0)
+    base = 1 if lowest > 0 else 0
+
+    def from_zero(links: Iterable[tuple[int, int]]) -> set[tuple[int, int]]:
+        return {(source - base, target - base) for source, target in links}
+
+    return [Gold(from_zero(line.sure), from_zero(line.possible)) for line in gold]

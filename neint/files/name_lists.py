@@ -27,6 +27,7 @@ from neint.runtime.garbage import without_collector
 
 _OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 _SAMPLE = 1000
+"""So many names are looked at to tell the languages of a list's columns."""
 
 
 @without_collector()
@@ -41,7 +42,8 @@ def read_names(
         names = [name for name in names if name.type != FORBIDDEN]
     if not names:
         raise UserError(f"{path} holds no names.")
-    sample = [name for name in names[:: len(names) // _SAMPLE + 1] if name.source != name.target]
+    stride = len(names) // _SAMPLE + 1
+    sample = [name for name in names[::stride] if name.source != name.target]
     check_direction(
         survey(f"the first column of {path}", (name.source for name in sample)),
         survey(f"the second column of {path}", (name.target for name in sample)),
@@ -71,15 +73,16 @@ def _read(path: StrPath, pair: Pair, encoding: str, is_dictionary: bool) -> Iter
 def write_names(path: StrPath, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A table for a person to open: `.xlsx`, `.csv`, or else with tabs."""
     table = chain([header], rows)
-    if format_suffix(path) == ".xlsx":
+    suffix = format_suffix(path)
+    if suffix == ".xlsx":
         write_spreadsheet(path, table)
     else:
-        write_lines(path, _csv_lines(table) if format_suffix(path) == ".csv" else _tab_lines(table))
+        write_lines(path, _csv_lines(table) if suffix == ".csv" else _tab_lines(table))
 
 
 def _csv_lines(rows: Iterable[Sequence[object]]) -> list[str]:
-    text = io.StringIO("\N{ZERO WIDTH NO-BREAK SPACE}")  # by this mark Excel knows UTF-8
-    text.seek(1)
+    text = io.StringIO()
+    text.write("\ufeff")  # Excel knows UTF-8 by its byte order mark
     csv.writer(text, lineterminator="\n").writerows(map(guarded, map(str, row)) for row in rows)
     return text.getvalue().split("\n")[:-1]
 
@@ -106,6 +109,7 @@ def save_names(path: StrPath, names: Iterable[Sequence[object]]) -> None:
 @without_collector()
 def load_names(path: Path) -> list[Name]:
     rows = [line.split("\t") for line in stored_lines(path)]
+    # A list may have millions of cells, and few start with a quote or a guarding apostrophe.
     sources, targets = (
         [unguarded(unquoted(cell)) if (cell := row[at])[:1] in "'\"" else cell for row in rows]
         for at in range(2)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ne_translator.names import FORBIDDEN, Name, normalise
 from neint.files.cells import MOST_COLUMNS, Table, unguarded
 from neint.files.delimited import REMARKS
-from neint.files.headers import ROWS_ABOVE_HEADER, Columns, find_header
+from neint.files.headers import ROWS_ABOVE_HEADER, SHORT_CODE, Columns, find_header
 from neint.files.lines import StrPath
 from neint.files.spreadsheets import UNCALCULATED
 from neint.files.variants import pick_pairs
@@ -22,7 +22,9 @@ _DEEPL = Columns(type=None, source_language=2, target_language=3)
 """DeepL's glossaries have no header, and end each row with the codes of its languages."""
 _FAILED_FORMULAS = {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#ERROR!", "#NV", UNCALCULATED}
 _NOT_TO_USE = {"forbidden", "deprecated", "obsolete", "rejected", "not recommended", "do not use"}
-_NO = {"", "0", "-", "false", "falsch", "faux", "n", "no", "nein", "non", "否"}
+_WORDS_FOR_NO = {"", "0", "-", "false", "falsch", "faux", "n", "no", "nein", "non", "否"}
+_ALSO_IN_NAMES = (",", ";")
+"""Separators that a name may hold."""
 _CELLS_AT_ONCE = 1000
 
 
@@ -61,7 +63,7 @@ def names_of_table(path: StrPath, table: Table, pair: Pair, *, is_dictionary: bo
     if "" in targets:
         targets = [target or source for source, target in zip(sources, targets, strict=True)]
     # A comma or semicolon may have cut a name, and put its end where the type belongs.
-    may_be_cut = not has_header and table.separator in (",", ";")
+    may_be_cut = not has_header and table.separator in _ALSO_IN_NAMES
     types = _types(path, entries, has_header=has_header, may_be_cut=may_be_cut)
     return names_from_columns(sources, targets, types)
 
@@ -76,12 +78,15 @@ def _entries(path: StrPath, table: Table, pair: Pair) -> tuple[_Entries, bool]:
     columns = header.columns if header else _DEEPL if is_deepl else Columns()
     if header:
         heading, rows, lines = rows[header.row], rows[header.row + 1 :], lines[header.row + 1 :]
-        if table.separator in (",", ";"):
+        if table.separator in _ALSO_IN_NAMES:
             _check_width(path, rows, lines, len(heading))
     blank = [""] * len(rows)
-    cells = (blank if at is None or at >= len(used) else _column(rows, used[at]) for at in columns)
-    entries = _Entries(lines, *cells)
-    if header and heading in rows:  # joined files
+
+    def cells(at: int | None) -> list[str]:
+        return blank if at is None or at >= len(used) else _column(rows, used[at])
+
+    entries = _Entries(lines, *map(cells, columns))
+    if header and heading in rows:  # files that were joined repeat their header
         entries = entries.keep([row != heading for row in rows])
     if header and header.has_other_languages:  # a blank is a name that one language lacks
         entries = entries.keep(list(map(all, zip(entries.sources, entries.targets, strict=True))))
@@ -95,14 +100,11 @@ def _is_entry(row: list[str]) -> bool:
 
 def _is_deepl(cells: tuple[str, ...]) -> bool:
     codes = cells[2:]
-    is_short = all(len(code.partition("-")[0]) == len("en") for code in codes)
+    is_short = all(len(code.partition("-")[0]) == SHORT_CODE for code in codes)
+    if len(codes) != len(Pair._fields) or not is_short:
+        return False
     is_header = all(map(find_language, cells))
-    return (
-        len(codes) == len(Pair._fields)
-        and is_short
-        and all(map(find_language, codes))
-        and not is_header
-    )
+    return all(map(find_language, codes)) and not is_header
 
 
 def _used_columns(rows: list[list[str]]) -> list[int]:
@@ -126,7 +128,7 @@ def _column(rows: list[list[str]], at: int) -> list[str]:
 
 
 def _without_title(entries: _Entries) -> _Entries:
-    """A name list's first rows, as long as they have one cell."""
+    """Drops a name list's first rows, as long as they have only one cell."""
     first_rows = islice(zip(entries.targets, entries.labels, strict=True), ROWS_ABOVE_HEADER)
     title = next((at for at, rest in enumerate(first_rows) if any(rest)), 0)
     return _Entries._make(column[title:] for column in entries) if title else entries
@@ -161,7 +163,8 @@ def _check_width(path: StrPath, rows: list[list[str]], lines: list[int], width: 
 
 def _check_cells(path: StrPath, entries: _Entries, is_dictionary: bool) -> None:
     for side, cells in (("source", entries.sources), ("target", entries.targets)):
-        wrong = _FAILED_FORMULAS | (set() if side == "target" and is_dictionary else {""})
+        may_be_blank = side == "target" and is_dictionary
+        wrong = _FAILED_FORMULAS if may_be_blank else _FAILED_FORMULAS | {""}
         if not wrong.isdisjoint(cells):
             line, cell = next(
                 row for row in zip(entries.lines, cells, strict=True) if row[1] in wrong
@@ -200,7 +203,9 @@ def _types(
     if not any(entries.forbidden) and not any(entries.statuses):
         return map(types.__getitem__, entries.labels)
     return (
-        FORBIDDEN if flag.lower() not in _NO or status.lower() in _NOT_TO_USE else types[label]
+        FORBIDDEN
+        if flag.lower() not in _WORDS_FOR_NO or status.lower() in _NOT_TO_USE
+        else types[label]
         for label, flag, status in zip(
             entries.labels, entries.forbidden, entries.statuses, strict=True
         )

@@ -8,25 +8,27 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
-from neint.files.lines import STANDARD_STREAM, StrPath
+from neint.files.lines import STANDARD_STREAM, StrPath, name_of
 from neint.runtime.errors import UserError
 
 
 def check_outputs(outputs: Iterable[StrPath], inputs: Iterable[StrPath]) -> None:
     """An input that is a folder, such as a model, stands for each file in it."""
     read = {
-        _identity(file, sys.stdin): "standard input" if file == STANDARD_STREAM else file
+        _identity(file, sys.stdin): name_of(file)
         for path in inputs
         for file in (Path(path).rglob("*") if Path(path).is_dir() else [path])
     }
     written: dict[Hashable, object] = {}
     for path in outputs:
         identity = _identity(path, sys.stdout)
+        if identity is None:
+            continue
         name = "Standard output" if path == STANDARD_STREAM else f"The output {path}"
-        if identity is not None and identity in read:
+        if identity in read:
             raise UserError(f"{name} would overwrite {read[identity]}, which is read. Rename it.")
         is_printed_twice = path == STANDARD_STREAM == written.get(identity)
-        if identity is not None and identity in written and not is_printed_twice:
+        if identity in written and not is_printed_twice:
             raise UserError(f"{name} is the same file as the output {written[identity]}.")
         written[identity] = path
 

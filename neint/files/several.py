@@ -15,15 +15,15 @@ _LIKE_A_PATH = re.compile(r"(?s).*[^.\s]\.[A-Za-z][A-Za-z0-9-]{0,7}|(?a:[\w/\\~-
 
 
 def are_paths(strings: Sequence[str]) -> bool:
-    """And not the lines of one text."""
+    """Whether these are paths, and not the lines of one text. At least half must look so."""
     paths = sum(
         isinstance(one, PathLike)
         or one.startswith(PREFIX)
         or bool(_LIKE_A_PATH.fullmatch(one))
-        or isfile(one)  # noqa: PTH113  (any length)
+        or isfile(one)  # noqa: PTH113  (Path.is_file raises on a long string)
         for one in strings
     )
-    return 2 * paths >= len(strings)
+    return paths >= len(strings) / 2
 
 
 def as_files(given: Several, name: str) -> list[StrPath]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from ne_translator.names import FORBIDDEN, Name, normalise
@@ -23,8 +24,11 @@ _STATUSES = {
 }
 _NOT_TO_USE = ("deprecated", "superseded", "obsolete", "notrecommended", "forbidden", "rejected")
 
-Terms = list[tuple[str, str]]
-"""Each with its status, in lower case."""
+
+class _Term(NamedTuple):
+    text: str
+    status: str
+    """In lower case, and without spaces."""
 
 
 def read_tbx(path: StrPath, pair: Pair) -> Iterator[Name]:
@@ -34,28 +38,26 @@ def read_tbx(path: StrPath, pair: Pair) -> Iterator[Name]:
     for concept in concepts:
         if languages := picked.get(tuple(concept)):
             sources, targets = (concept[language] for language in languages)
-            targets.sort(key=lambda term: not term[1].startswith("preferred"))
+            targets.sort(key=lambda term: not term.status.startswith("preferred"))
             for source, _ in sources:
                 for target, status in targets:
-                    yield Name(
-                        source, target, FORBIDDEN if status.startswith(_NOT_TO_USE) else None
-                    )
+                    type = FORBIDDEN if status.startswith(_NOT_TO_USE) else None
+                    yield Name(source, target, type)
 
 
-def _by_language(concept: Element) -> dict[Language, Terms]:
-    found: dict[Language, Terms] = {}
+def _by_language(concept: Element) -> dict[Language, list[_Term]]:
+    found: dict[Language, list[_Term]] = {}
     for section in concept:
         language = find_language(language_code(section))
         if language and name_of_tag(section) in _LANGUAGE_SECTIONS:
             terms = (_term(one) for one in section if name_of_tag(one) in _TERM_SECTIONS)
-            found.setdefault(language, []).extend(term for term in terms if term[0])
+            found.setdefault(language, []).extend(term for term in terms if term.text)
     return {language: terms for language, terms in found.items() if terms}
 
 
-def _term(section: Element) -> tuple[str, str]:
+def _term(section: Element) -> _Term:
     term = section.find(".//{*}term")
     notes = (one for one in section.iter() if {name_of_tag(one), one.get("type")} & _STATUSES)
     status = next((note.text or "" for note in notes), "")
-    return normalise("" if term is None else "".join(term.itertext())), "".join(
-        status.lower().split()
-    )
+    text = "" if term is None else "".join(term.itertext())
+    return _Term(normalise(text), "".join(status.lower().split()))

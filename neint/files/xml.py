@@ -39,7 +39,7 @@ def entries(path: StrPath, tags: Collection[str], limit: Limit) -> Iterator[Elem
     parser: Any = XMLPullParser(("start", "end"))
     body, count, unfinished = Element("body"), 0, 0
     try:
-        for chunk in _without_controls(read_bytes(path, limit)):
+        for chunk in _cleaned_chunks(read_bytes(path, limit)):
             if (unfinished := unfinished + len(chunk)) > _BYTES_AN_ENTRY:
                 raise line_too_long(f"{path}, unit {count + 1}")
             parser.feed(chunk)
@@ -61,8 +61,12 @@ def without_controls(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
-def _without_controls(chunks: Iterator[bytes]) -> Iterator[str | bytes]:
-    """Any encoding but UTF-16 has them as ASCII does, and is left for the parser to decode."""
+def _cleaned_chunks(chunks: Iterator[bytes]) -> Iterator[str | bytes]:
+    """The chunks without control characters.
+
+    Every encoding but UTF-16 writes those as ASCII does, so its bytes pass through Latin-1
+    unchanged, for the parser to decode. A chunk's end is held back, as it may cut a reference.
+    """
     first = next(chunks, b"")
     is_wide = first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     held = ""

@@ -4,6 +4,7 @@ import html
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import regex
 
@@ -26,10 +27,20 @@ _CODES = {
 """Any other element stands for something, as a variable does."""
 _PAIRED_BY = ("startRef", "rid", "i", "id")
 _LINE_BREAKS = ("lb", "x-br", "xlf:lb")
+_NEWLINES = {"preserve": Role.BREAK, "default": Role.LAYOUT}
+"""What a line break means, by `xml:space`."""
 _TO_DO = ("new", "needs-translation")
 _LANGUAGE = regex.compile(r"""\s(?:trgLang|target-language)\s*=\s*["']\K[^"']*""")
 _INDENT = regex.compile(r"(?r)(?:\r?\n[ \t]*)?")
 _NOTHING = Segment("")
+
+
+class _Scope(NamedTuple):
+    """A stretch of text that is, or is not, to be translated."""
+
+    is_translated: bool
+    key: str = ""
+    """The id of the `<sm>` that opened it, by which an `<em>` ends it, even in a later segment."""
 
 
 class _Bilingual(Document):
@@ -43,44 +54,46 @@ class _Bilingual(Document):
     def escape(text: str) -> str:
         return html.escape(without_controls(text), quote=False)
 
-    def _segment(self, element: Element, spans: list[tuple[str, bool]], newline: Role) -> Segment:
-        """`spans` says of each one that is open whether it is to be translated, and is kept up."""
-        return assemble(self._pieces(element, spans), self.escape, newline=newline)
+    def _segment(self, element: Element, scopes: list[_Scope], newline: Role) -> Segment:
+        """`scopes` are those that are open, the innermost last. Reading updates the list."""
+        return assemble(self._pieces(element, scopes), self.escape, newline=newline)
 
-    def _pieces(self, element: Element, spans: list[tuple[str, bool]]) -> Iterator[Piece]:
+    def _pieces(self, element: Element, scopes: list[_Scope]) -> Iterator[Piece]:
         for child in element.children:
             if isinstance(child, Element):
-                yield from self._inline(child, spans)
-            elif spans[-1][1] or not child.strip():
+                yield from self._inline(child, scopes)
+            elif scopes[-1].is_translated or not child.strip():
                 yield Piece(child)
             else:
                 yield kept([Piece(child)], self.escape)
 
-    def _inline(self, element: Element, spans: list[tuple[str, bool]]) -> list[Piece]:
+    def _inline(self, element: Element, scopes: list[_Scope]) -> list[Piece]:
         text, given, name = self.file.text, element.attributes, element.name
         is_fixed = given.get("canReorder", "yes") != "yes"
         key = next((given[one] for one in _PAIRED_BY if one in given), "")
         said = False if given.get("mtype") == "protected" else _translate(element)
         raw = text[element.start : element.end]
         if name in _AROUND_TEXT and not element.is_empty_tag:
-            if said is False or (said is None and not spans[-1][1]):
-                inner = assemble(self._pieces(element, [("", True)]), self.escape)
+            if said is False or (said is None and not scopes[-1].is_translated):
+                inner = assemble(self._pieces(element, [_Scope(is_translated=True)]), self.escape)
                 return [Piece(inner.text or OBJECT, raw, Role.KEPT, keeps_order=is_fixed)]
             start, end = element.content_start, element.content_end
-            return [
+            pieces = [
                 Piece("", text[element.start : start], Role.OPENS, name, is_fixed),
-                *self._pieces(element, [("", True)] if said else spans),
+                *self._pieces(element, [_Scope(is_translated=True)] if said else scopes),
                 Piece("", text[end : element.end], Role.CLOSES, name, is_fixed),
-                *[Piece(role=Role.BREAK)] * (given.get("mtype") == "seg"),
             ]
+            if given.get("mtype") == "seg":
+                pieces.append(Piece(role=Role.BREAK))
+            return pieces
         if name == "sm" and said is not None:
-            spans.append((key, said))
+            scopes.append(_Scope(said, key))
         elif name == "em":
-            spans[1:] = [span for span in spans[1:] if span[0] != key]
+            scopes[1:] = [scope for scope in scopes[1:] if scope.key != key]
         if (given.get("ctype") or given.get("subType") or given.get("type")) in _LINE_BREAKS:
             return [Piece(raw=raw, role=Role.BREAK)]
         role = Role.ALONE if name in _AROUND_TEXT else _CODES.get(name, Role.KEPT)
-        return [Piece(OBJECT * (role is Role.KEPT), raw, role, f"code {key}", is_fixed)]
+        return [Piece(OBJECT if role is Role.KEPT else "", raw, role, f"code {key}", is_fixed)]
 
 
 class Xliff(_Bilingual):
@@ -89,11 +102,11 @@ class Xliff(_Bilingual):
         if self._root.name != "xliff":
             raise UserError(f"{file.name} is no XLIFF: it starts with <{self._root.tag}>.")
         # XLIFF 2 names its languages once, and XLIFF 1 for each of its files.
-        is_second = "srcLang" in self._root.attributes
-        self._heads = [self._root] if is_second else list(self._root.elements("file"))
-        self._attribute = "trgLang" if is_second else "target-language"
-        sources = self._said("srcLang" if is_second else "source-language")
-        targets = self._said(self._attribute)
+        is_version_2 = "srcLang" in self._root.attributes
+        self._heads = [self._root] if is_version_2 else list(self._root.elements("file"))
+        self._attribute = "trgLang" if is_version_2 else "target-language"
+        sources = self._languages("srcLang" if is_version_2 else "source-language")
+        targets = self._languages(self._attribute)
         if pair is None and sources and len(set(targets)) == 1:
             self.pair = Pair(sources[0], targets[0])
         if pair and sources and not any(one.is_written_as(pair.source) for one in sources):
@@ -103,7 +116,7 @@ class Xliff(_Bilingual):
         )
         self.units = list(self._units(self._root, is_open=True, newline=Role.LAYOUT))
 
-    def _said(self, attribute: str) -> list[Language]:
+    def _languages(self, attribute: str) -> list[Language]:
         codes = (head.attributes.get(attribute, "") for head in self._heads)
         return list(filter(None, map(find_language, codes)))
 
@@ -117,17 +130,15 @@ class Xliff(_Bilingual):
 
     def _units(self, parent: Element, *, is_open: bool, newline: Role) -> Iterator[Unit]:
         for element in parent.elements("file", "body", "group", "bin-unit", "trans-unit", "unit"):
-            said, space = _translate(element), element.attributes.get("xml:space")
-            may = is_open if said is None else said
-            own = {"preserve": Role.BREAK, "default": Role.LAYOUT}.get(space or "", newline)
-            if element.name in ("trans-unit", "unit"):
-                yield from self._segments(element, is_open=may, newline=own)
-            else:
-                yield from self._units(element, is_open=may, newline=own)
+            said = _translate(element)
+            is_open_here = is_open if said is None else said
+            newline_here = _NEWLINES.get(element.attributes.get("xml:space", ""), newline)
+            read = self._segments if element.name in ("trans-unit", "unit") else self._units
+            yield from read(element, is_open=is_open_here, newline=newline_here)
 
     def _segments(self, unit: Element, *, is_open: bool, newline: Role) -> Iterator[Unit]:
         parts = list(unit.elements("segment", "ignorable")) or [unit]
-        ours, theirs = [("", is_open)], [("", is_open)]
+        ours, theirs = [_Scope(is_open)], [_Scope(is_open)]
         name = f"unit {unit.attributes.get('id', '')}"
         for number, part in enumerate(parts, 1):
             if not (source := part.first("seg-source") or part.first("source")):
@@ -136,15 +147,19 @@ class Xliff(_Bilingual):
             translation = self._segment(target, theirs, newline) if target else _NOTHING
             if part.name == "ignorable":
                 continue
-            label = f"{name}, segment {part.attributes.get('id', number)}" if parts[1:] else name
+            label = name
+            if len(parts) > 1:
+                label += f", segment {part.attributes.get('id', number)}"
             state = (target.attributes.get("state") if target else None) or ""
             is_copy = part.attributes.get("state") == "initial" and translation.text == own.text
             is_due = not translation.text or state in _TO_DO or is_copy or self.other_language
             start, end, around = self._place(source, target)
-            is_wanted = bool(is_due) and (is_open or own.has_words) and bool(own.text or own.marks)
+            is_empty = not own.text and not own.marks
+            is_wanted = bool(is_due) and (is_open or own.has_words) and not is_empty
             yield Unit(label, start, end, own, translation, is_wanted, around)
 
     def _place(self, source: Element, target: Element | None) -> tuple[int, int, tuple[str, str]]:
+        """The stretch of the file that a new target replaces, and the tags that it then needs."""
         text = self.file.text
         if target and not target.is_empty_tag:
             return target.content_start, target.content_end, ("", "")
@@ -152,8 +167,9 @@ class Xliff(_Bilingual):
             return target.end - len("/>"), target.end, (">", f"</{target.tag}>")
         tag = source.tag.removesuffix(source.name) + "target"
         indent = _INDENT.match(text, 0, source.start)
-        space = source.attributes.get("xml:space") == "preserve"
-        opening = f"{indent[0] if indent else ''}<{tag}" + ' xml:space="preserve"' * space
+        opening = f"{indent[0] if indent else ''}<{tag}"
+        if source.attributes.get("xml:space") == "preserve":
+            opening += ' xml:space="preserve"'
         return source.end, source.end, (f"{opening}>", f"</{tag}>")
 
 
@@ -172,7 +188,10 @@ class Tmx(_Bilingual):
         ]
 
     def _unit(self, number: int, source: Element, target: Element) -> Unit:
-        ours, theirs = (self._segment(one, [("", True)], Role.LAYOUT) for one in (source, target))
+        ours, theirs = (
+            self._segment(one, [_Scope(is_translated=True)], Role.LAYOUT)
+            for one in (source, target)
+        )
         return Unit(f"unit {number}", target.content_start, target.content_end, ours, theirs)
 
 
@@ -186,4 +205,5 @@ def _variants(unit: Element) -> dict[Language, Element]:
 
 
 def _translate(element: Element) -> bool | None:
+    """What its attribute `translate` says, if anything."""
     return {"yes": True, "no": False}.get(element.attributes.get("translate", ""))

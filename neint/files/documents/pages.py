@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import regex
 
@@ -26,11 +26,15 @@ _INLINE_VOID = {"br": Role.BREAK, "img": Role.KEPT, "input": Role.KEPT, "wbr": R
 _VOID = {*_INLINE_VOID, "area", "base", "col", "embed", "hr", "link", "meta", "source", "track"}
 _ENDED_BY_A_SIBLING = {"dd", "dt", "li", "option", "p", "td", "th", "tr"}
 _LANG = regex.compile(r"""(?i)\s(?:xml:)?lang\s*=\s*["']?\K[\w-]+""")
+_TRANSLATE = {"no": False, "yes": True, "": True}
+"""The values of the attribute `translate`."""
+
+_Kind = Literal["start", "end", "void", "text", "comment"]
 
 
 class _Token(NamedTuple):
     start: int
-    kind: str
+    kind: _Kind
     name: str = ""
     translate: bool | None = None
     """What an element says about its content, if anything."""
@@ -46,14 +50,14 @@ class _Tokens(HTMLParser):
         self.feed(text)
         self.close()
 
-    def _add(self, kind: str, name: str = "", translate: bool | None = None) -> None:
+    def _add(self, kind: _Kind, name: str = "", translate: bool | None = None) -> None:
         line, column = self.getpos()
         self.found.append(_Token(self._lines[line - 1] + column, kind, name, translate))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given = {name: (value or "").lower() for name, value in attrs}
         is_barred = tag in _NOT_PROSE or "notranslate" in given.get("class", "").split()
-        said = {"no": False, "yes": True, "": True}.get(given.get("translate", "?"))
+        said = _TRANSLATE.get(given["translate"]) if "translate" in given else None
         self._add("void" if tag in _VOID else "start", tag, False if is_barred else said)
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -75,10 +79,12 @@ class _Tokens(HTMLParser):
 
 
 class _Open(NamedTuple):
+    """An element that has started and not yet ended."""
+
     name: str
     is_prose: bool
     first_piece: int | None
-    """Of an inline element that is kept whole."""
+    """Where its pieces start, if it is or is inside an inline element that is kept whole."""
 
 
 class Html(Document):
@@ -153,9 +159,9 @@ class Html(Document):
             parent = self._open[-2]
             self._open.pop()
         is_prose = parent.is_prose if token.translate is None else token.translate
-        starts_kept = is_inline and parent.is_prose and not is_prose
-        first = len(self._pieces) if starts_kept else None
-        first = first if parent.first_piece is None else parent.first_piece
+        first = parent.first_piece
+        if first is None and is_inline and parent.is_prose and not is_prose:
+            first = len(self._pieces)
         self._open.append(_Open(token.name, is_prose and first is None, first))
 
     def _close(self, name: str) -> list[_Open]:

@@ -31,9 +31,10 @@ class Tsv(Document):
             start, line = lines[row.line - 1]
             cells = line.split("\t")
             start += sum(len(cell) + 1 for cell in cells[: row.column])
-            end, is_quoted = start + len(cells[row.column]), cells[row.column] != row.target
+            cell = cells[row.column]
+            quotes = ("", "") if cell == row.target else ('"', '"')
             source, target = Segment(row.source), of_line(row.target)
-            units.append(Unit("", start, end, source, target, around=('"' * is_quoted,) * 2))
+            units.append(Unit("", start, start + len(cell), source, target, around=quotes))
         self.units = units
 
     def render(self, unit: Unit, target: Segment) -> str:

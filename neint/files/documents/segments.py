@@ -23,6 +23,7 @@ _VARIABLE = regex.compile(
 )
 """An address, a variable of a program, or a tag that is written as text."""
 _FILLED_IN_ORDER = regex.compile(r"\{\}|%[^$(%{]+|</?[A-Za-z].*")
+"""Those of them that may not change places, as `%s` and `{}`."""
 _LAYOUT = regex.compile(r"([ \t\r\n]*[\t\r\n][ \t\r\n]*| {2,})")
 _UNSPACED = regex.compile(rf"[{UNSPACED}ー・·\u3000-\u303f\uff00-\uff65]")
 
@@ -58,6 +59,10 @@ class Mark(NamedTuple):
     """The same for the two tags of a pair."""
     keeps_order: bool = False
 
+    @property
+    def stretch(self) -> tuple[int, int]:
+        return self.start, self.end
+
 
 class Segment(NamedTuple):
     text: str
@@ -65,7 +70,7 @@ class Segment(NamedTuple):
     """In the order of the file."""
 
     def stretches(self, role: Role) -> list[tuple[int, int]]:
-        return [(mark.start, mark.end) for mark in self.marks if mark.role is role]
+        return [mark.stretch for mark in self.marks if mark.role is role]
 
     @property
     def has_words(self) -> bool:
@@ -74,7 +79,10 @@ class Segment(NamedTuple):
         return any(char.isalpha() and at not in kept for at, char in enumerate(self.text))
 
     def replaced(self, start: int, end: int, new: str) -> "Segment":
-        """A mark inside goes as many words into the new text as it stood in the old."""
+        """With new text for one stretch.
+
+        A mark inside it stands after as many words of the new text as it did of the old.
+        """
         text, moved = self.text[:start] + new + self.text[end:], len(new) - (end - start)
         spaces = [start + at for at, char in enumerate(new) if char == " "]
         starts, ends = [start, *(at + 1 for at in spaces)], [*spaces, end + moved]
@@ -91,9 +99,9 @@ class Segment(NamedTuple):
                 mark = mark._replace(start=ends[word], end=ends[word] + 1)
                 if text[mark.start : mark.end] != " ":
                     continue
-            if mark.start == mark.end or mark[:2] not in (one[:2] for one in marks):
+            if mark.start == mark.end or all(mark.stretch != one.stretch for one in marks):
                 marks.append(mark)
-        return Segment(text, sorted(marks, key=lambda mark: mark[:2]))
+        return Segment(text, sorted(marks, key=lambda mark: mark.stretch))
 
     def render(self, escape: Escape) -> str:
         pieces, position = [], 0
@@ -122,12 +130,8 @@ def kept(pieces: Iterable[Piece], escape: Escape, *, keeps_order: bool = False) 
 def assemble(pieces: Iterable[Piece], escape: Escape, *, newline: Role = Role.LAYOUT) -> Segment:
     """White space of any kind reads as one space, and as none at an end or inside Chinese."""
     parts = [part for piece in _joined(pieces) for part in _divided(piece, escape, newline)]
-    following, nexts = "", []
-    for part in reversed(parts):
-        nexts.append(following)
-        following = following if part.role in SPACES else part.text.lstrip(" ")[:1] or following
     text, marks = "", []
-    for part, following in zip(parts, reversed(nexts), strict=True):
+    for part, following in zip(parts, _following_characters(parts), strict=True):
         own = part.text
         if part.role in SPACES:
             is_inside_words = _UNSPACED.match(text[-1:]) and _UNSPACED.match(following)
@@ -138,6 +142,16 @@ def assemble(pieces: Iterable[Piece], escape: Escape, *, newline: Role = Role.LA
             marks.append(Mark(start, end, part.raw, part.role, part.key, part.keeps_order))
         text += own
     return Segment(text, marks)
+
+
+def _following_characters(parts: Sequence[Piece]) -> list[str]:
+    """For each part, the first character after it that is no space. Empty at the end."""
+    following, found = "", []
+    for part in reversed(parts):
+        found.append(following)
+        if part.role not in SPACES:
+            following = part.text.lstrip(" ")[:1] or following
+    return found[::-1]
 
 
 def of_line(line: str) -> Segment:
@@ -161,12 +175,13 @@ def _divided(piece: Piece, escape: Escape, newline: Role) -> Iterable[Piece]:
         yield piece
         return
     for at, part in enumerate(_LAYOUT.split(piece.text)):
-        if at % 2:
+        if at % 2:  # `split` gives text and white space by turns
             yield Piece(raw=escape(part), role=newline if "\n" in part else Role.LAYOUT)
             continue
         words = part.strip(" ")
         space = Piece(raw=" ", role=Role.LAYOUT)
-        yield from [space] * part.startswith(" ")
+        if part.startswith(" "):
+            yield space
         position = 0
         for found in _VARIABLE.finditer(words):
             yield Piece(words[position : found.start()])
@@ -174,4 +189,5 @@ def _divided(piece: Piece, escape: Escape, newline: Role) -> Iterable[Piece]:
             yield Piece(found[0], escape(found[0]), Role.KEPT, keeps_order=is_in_order)
             position = found.end()
         yield Piece(words[position:])
-        yield from [space] * (bool(words) and part.endswith(" "))
+        if words and part.endswith(" "):
+            yield space

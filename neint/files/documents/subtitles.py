@@ -17,21 +17,26 @@ _TIMES = r"[ \t]*\d+:[\d:]+(?:[,.]\d+)?[ \t]*-->[^\r\n]*"
 _NEXT_CUE = rf"(?:\d+[ \t]*{_END})?{_TIMES}"
 _LINE = rf"(?!{_NEXT_CUE})[^\r\n]+"
 _CUE = regex.compile(rf"(?<![^\r\n]){_TIMES}(?:{_END}({_LINE}(?:{_END}{_LINE})*))?")
-_TAG = r"<(/?)([A-Za-z][\w-]*|\d+:[\d:.]+)[^<>\r\n]*>|\{\\[^{}]*\}|\{[A-Za-z]:[^{}]*\}"
+_TAG = (
+    r"<(?P<slash>/?)(?P<name>[A-Za-z][\w-]*|\d+:[\d:.]+)[^<>\r\n]*>"
+    r"|\{\\[^{}]*\}|\{[A-Za-z]:[^{}]*\}"
+)
+r"""As `<i>`, a time within a cue, `{\an8}` or `{Y:i}`."""
 _NEW_SPEAKER = rf"[ \t]*{_END}[ \t]*(?=(?:<[^<>]*>)*[-–—]|<v[ .])"
 _AFTER_A_SENTENCE = (
     rf"(?<=(?:[!?。！？]|(?<!\b\p{{Lu}}\p{{L}}{{0,3}}|\.)\.)(?:<[^<>]*>)*)[ \t]*{_END}"
 )
-"""Not after St., which a name may follow."""
+"""A line break after a sentence's end, but not after an abbreviation such as St."""
 _DASH = r"(?<=(?:^|[\r\n])(?:<[^<>]*>)*)[-–—] ?"
 _MARKUP = regex.compile(
     rf"(?P<tag>{_TAG})|(?P<BREAK>{_NEW_SPEAKER}|{_AFTER_A_SENTENCE})"
     rf"|(?P<WRAP>[ \t]*(?:{_END}|\\N)[ \t]*)|(?P<ALONE>{_DASH})|(?P<LAYOUT>(?:\\h)+)"
 )
+"""A group in capitals is named after its `Role`."""
 
 
 class SubRip(Document):
-    """It has no way to escape a character."""
+    """SubRip has no way to escape a character, so its text is written as it is."""
 
     is_markup = False
     opening: ClassVar[str] = ""
@@ -58,14 +63,17 @@ class SubRip(Document):
         for found in _MARKUP.finditer(raw):
             yield Piece(self.unescape(raw[position : found.start()]))
             position = found.end()
-            if not found["tag"]:
-                yield Piece(raw=found[0], role=Role[found.lastgroup or ""])
-            elif name := found[3] or "":
-                role = Role.CLOSES if found[2] else Role.OPENS if name[0].isalpha() else Role.ALONE
-                yield Piece(raw=found[0], role=role, key=name.lower())
-            else:
-                yield Piece(raw=found[0], role=Role.ALONE)
+            yield Piece(raw=found[0], role=_role(found), key=(found["name"] or "").lower())
         yield Piece(self.unescape(raw[position:]))
+
+
+def _role(markup: regex.Match[str]) -> Role:
+    if not markup["tag"]:
+        return Role[markup.lastgroup or ""]
+    if markup["slash"]:
+        return Role.CLOSES
+    is_element = markup["name"] and markup["name"][0].isalpha()
+    return Role.OPENS if is_element else Role.ALONE
 
 
 class WebVtt(SubRip):

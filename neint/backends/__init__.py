@@ -20,12 +20,13 @@ BACKENDS = {
 }
 """Each is imported when it is asked for, since their libraries take a while to load."""
 _KIND = re.compile(r"[A-Za-z][\w-]+:")
-"""One letter before the colon is a drive."""
+"""It has two letters or more, since `C:` is a drive on Windows."""
 
 
 def names_a_backend(translator: str) -> bool:
     """Whether it has the form KIND:ARGUMENT, and so is no model folder."""
-    return bool(_KIND.match(translator)) and not isdir(translator)  # noqa: PTH112  (any length)
+    # Path.is_dir would raise on a command that is too long for a path.
+    return bool(_KIND.match(translator)) and not isdir(translator)  # noqa: PTH112
 
 
 def find_backend(translator: str) -> type[Backend]:

@@ -54,19 +54,19 @@ class Chat(Service):
     def request(self, asks: Sequence[Ask]) -> list[str]:
         (ask,) = asks
         tag = _tag_for(ask.text)
-        messages, had_room = self._messages(ask, tag), self._thinks
+        messages = self._messages(ask, tag)
         tokens = _SPARE_TOKENS + len(ask.text.encode())
-        choice = self._complete(messages, tokens + had_room * _TOKENS_FOR_THINKING)
+        with_thinking = tokens + _TOKENS_FOR_THINKING
+        had_room = self._thinks  # read once, since a request on another thread may set it
+        choice = self._complete(messages, with_thinking if had_room else tokens)
         if choice.get("finish_reason") == "length" and not had_room and _is_thinking(choice):
             self._thinks = True
-            choice = self._complete(messages, tokens + _TOKENS_FOR_THINKING)
+            choice = self._complete(messages, with_thinking)
         if choice.get("finish_reason") in ("length", _FILTERED):
             return [""]
-        reply, is_english = (
-            choice["message"].get("content") or "",
-            self.pair.target.name == "English",
-        )
-        return [translation_in(reply, ask.text, tag, into_english=is_english)]
+        reply = choice["message"].get("content") or ""
+        into_english = self.pair.target.name == "English"
+        return [translation_in(reply, ask.text, tag, into_english=into_english)]
 
     def _messages(self, ask: Ask, tag: str) -> list[dict[str, str]]:
         source, target = (language.full_name for language in self.pair)
@@ -95,7 +95,7 @@ class Chat(Service):
 
 
 def _tag_for(text: str) -> str:
-    """One that the text cannot close."""
+    """The name of an XML tag to put around the text, and one that the text does not hold."""
     tags = (f"text{number or ''}" for number in count())
     return next(tag for tag in tags if f"{tag}>" not in text.lower())
 

@@ -16,10 +16,11 @@ _TIMEOUT = httpx.Timeout(300, connect=10)
 """An LLM on a CPU may take minutes."""
 _BACKOFF = tenacity.wait_exponential(multiplier=0.5, max=60) + tenacity.wait_random(0, 0.5)
 _LONGEST_WAIT = 120
+"""In seconds. A service that asks for a longer one is given up."""
 _TRIES_IF_BUSY = 9
 """Their waits outlast a limit that is counted by the minute."""
 _TRIES_IF_FAILING, _TRIES_IF_ABSENT = 5, 3
-_PASSING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT)
+_TRANSIENT_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT)
 _DEEPL_QUOTA, _OPENAI_QUOTA = 456, "insufficient_quota"
 _LONGEST_QUOTE = 300
 _SECRETS = ("key", "token", "secret", "password", "auth", "sig")
@@ -36,7 +37,7 @@ class Rejected(RunError):
         return self.args[0]
 
 
-class _Passing(RunError):
+class _Transient(RunError):
     """A trouble that may be gone soon."""
 
     def __init__(self, message: str, tries: int, wait: float | None = None) -> None:
@@ -78,14 +79,14 @@ class Connection:
         if not self._is_patient:
             return self._post_once(body)
         retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception_type(_Passing),
+            retry=tenacity.retry_if_exception_type(_Transient),
             stop=lambda state: state.attempt_number >= _trouble(state).tries,
             wait=lambda state: _trouble(state).wait or _BACKOFF(state),
             reraise=True,
         )
         try:
             return retrying(self._post_once, body)
-        except _Passing as error:
+        except _Transient as error:
             raise RunError(f"{error} It was tried {error.tries} times.") from None
 
     def _post_once(self, body: Mapping[str, Any]) -> Any:
@@ -94,13 +95,13 @@ class Connection:
             response = self._client.post(self._url, json=body)
         except httpx.RequestError as error:
             cause = self._quoted(str(error)) or type(error).__name__
-            raise _Passing(f"No reply from {self.place}: {cause}.", _TRIES_IF_ABSENT) from None
+            raise _Transient(f"No reply from {self.place}: {cause}.", _TRIES_IF_ABSENT) from None
         if not response.is_success:
             raise self._error(response)
         try:
             return response.json()
         except ValueError:
-            raise _Passing(f"{self._url} did not reply in JSON.", _TRIES_IF_ABSENT) from None
+            raise _Transient(f"{self._url} did not reply in JSON.", _TRIES_IF_ABSENT) from None
 
     def _error(self, response: httpx.Response) -> Exception:
         status = response.status_code
@@ -112,14 +113,14 @@ class Connection:
         reason = self._quoted(response.text)
         message = f"{self._url} replied {status}: {reason or response.reason_phrase}"
         is_busy = status == HTTPStatus.TOO_MANY_REQUESTS
-        if not (is_busy or response.is_server_error or status in _PASSING):
+        if not (is_busy or response.is_server_error or status in _TRANSIENT_STATUSES):
             return Rejected(message, status, reason)
         wait = _retry_after(response)
         if wait and wait > _LONGEST_WAIT:
             return RunError(f"{self.place} asks to wait for {wait / 60:.0f} minutes.")
         if wait:  # the requests beside this one wait too
             self._quiet_until = time.monotonic() + wait
-        return _Passing(message, _TRIES_IF_BUSY if is_busy else _TRIES_IF_FAILING, wait)
+        return _Transient(message, _TRIES_IF_BUSY if is_busy else _TRIES_IF_FAILING, wait)
 
     def _quoted(self, text: str) -> str:
         """A service's words as one short line, without the key."""
@@ -128,9 +129,9 @@ class Connection:
         return "".join(filter(str.isprintable, " ".join(text.split())))[:_LONGEST_QUOTE]
 
 
-def _trouble(state: tenacity.RetryCallState) -> _Passing:
+def _trouble(state: tenacity.RetryCallState) -> _Transient:
     error = state.outcome.exception() if state.outcome else None
-    assert isinstance(error, _Passing)
+    assert isinstance(error, _Transient)
     return error
 
 

@@ -14,6 +14,14 @@ from neint.names.obedience import Outcome, Targets
 from neint.names.wanted import Marked, Wanted
 
 
+class Faults(NamedTuple):
+    """Counts of an output's names. The worst kind is first, so the lesser tuple is the better."""
+
+    required_lacking: int
+    lacking: int
+    repeated: int
+
+
 class Attempt(NamedTuple):
     """One output for a line, with its names filled in."""
 
@@ -23,13 +31,17 @@ class Attempt(NamedTuple):
     written: dict[int, int]
     """How often the output had each masked name's mark."""
     is_clean: bool
-    """Only such a text may be shown."""
-    faults: tuple[int, int, int]
-    """The required names that it lacks, all that it lacks, and those that it repeats."""
+    """Every mark came back, and nothing is left of one. Only such a text may be shown."""
+    faults: Faults
+
+    @property
+    def is_littered(self) -> bool:
+        """Every mark came back, but the text has the remains of one besides."""
+        return not self.is_clean and all(self.written.values())
 
 
 class _Delivery:
-    """One line on its way. Each name has its carriers in order, and moves on when one fails."""
+    """One line on its way. Each name has a ladder of carriers, and takes the next if one fails."""
 
     def __init__(self, line: Marked, ladders: list[list[Carrier]], insists: bool) -> None:
         self.line, self._ladders, self._insists = line, ladders, insists
@@ -52,7 +64,9 @@ class _Delivery:
         """The required names that keep the line from being finished."""
         required = [at for at, name in enumerate(self.line.names) if name.is_required]
         lacking = [at for at in required if not (self.best and self.best.arrived[at])]
-        return lacking and (self.given_up or lacking)
+        if not lacking:
+            return []
+        return self.given_up or lacking
 
     @property
     def is_over(self) -> bool:
@@ -61,12 +75,12 @@ class _Delivery:
         return self.carriers in self._tried or (self._insists and bool(self.given_up))
 
     def take(self, attempt: Attempt | None) -> None:
-        """None is a reply that was of no use."""
+        """Keep it if it is the best so far, and move its failed names on. None is no reply."""
         self._tried.add(self.carriers)
         if attempt and attempt.is_clean and (not self.best or attempt.faults < self.best.faults):
             self.best = attempt
         failed = [at for at in range(len(self._ladders)) if not (attempt and attempt.arrived[at])]
-        if attempt and not attempt.is_clean and all(attempt.written.values()):
+        if attempt and attempt.is_littered:
             failed = list({*failed, *attempt.written})  # any of the marks may have left the trace
         for at in failed:
             del self._ladders[at][:1]
@@ -89,31 +103,34 @@ class Courier:
         self._backend, self._language = asker.backend, asker.backend.pair.target
 
     def deliver(self, lines: Sequence[Marked], progress: Progress = no_progress) -> list[Delivered]:
-        targets = Targets((name.entries for line in lines for name in line.names), self._language)
+        targets = self._targets(lines)
         deliveries = self._start(lines)
-        self._go_on(deliveries, targets, progress)
+        self._try_once(deliveries, targets, progress)
         needs_more = any(not one.is_over for one in deliveries)
         if needs_more and self._trial.hold(lines, self._measure):
             deliveries = self._start(lines)  # so that a first run gives what all later ones do
-        while self._go_on(deliveries, targets):
+        while self._try_once(deliveries, targets):
             pass
         return [Delivered(one.best, one.lost) for one in deliveries]
+
+    def _targets(self, lines: Sequence[Marked]) -> Targets:
+        return Targets((name.entries for line in lines for name in line.names), self._language)
 
     def _start(self, lines: Sequence[Marked]) -> list[_Delivery]:
         carriers = self._trial.respected(self._carriers)
         if not carriers and not self._insists:
             carriers = list(self._carriers)
         names = [name for line in lines for name in line.names]
-        foreign = self._foreign(names, carriers) if PLAIN in carriers else set()
+        hopeless = self._hopeless_if_plain(names, carriers) if PLAIN in carriers else set()
 
         def ladder(name: Wanted) -> list[Carrier]:
             suited = [carrier for carrier in carriers if carrier.suits(name, self._backend)]
-            is_hopeless = name.is_required and name.name in foreign and len(suited) > 1
+            is_hopeless = name.is_required and name.name in hopeless and len(suited) > 1
             return [carrier for carrier in suited if not (carrier is PLAIN and is_hopeless)]
 
         return [_Delivery(line, list(map(ladder, line.names)), self._insists) for line in lines]
 
-    def _foreign(self, names: Sequence[Wanted], carriers: Sequence[Carrier]) -> set[str]:
+    def _hopeless_if_plain(self, names: Sequence[Wanted], carriers: Sequence[Carrier]) -> set[str]:
         """The required names for which a plain try is not worth a whole line's translation.
 
         A glossary does all that it would. Otherwise the translator is asked for the name alone.
@@ -140,10 +157,10 @@ class Courier:
         replies = self._asker.ask(list(map(Ask, names)), beam=1)
         return [outputs[0].rstrip(".。") if outputs else "" for outputs in replies]
 
-    def _go_on(
+    def _try_once(
         self, deliveries: Sequence[_Delivery], targets: Targets, progress: Progress = no_progress
     ) -> bool:
-        """One more try for each line that needs it. Whether any did."""
+        """One more try for each line that needs it. False if none did."""
         waiting = [one for one in deliveries if not one.is_over]
         tries = [(one.line, one.carriers) for one in waiting]
         for one, attempt in zip(waiting, self._attempt(tries, targets, progress), strict=True):
@@ -176,6 +193,7 @@ class Courier:
         return chosen
 
     def _stand_in_spellings(self, packed: Sequence[Packed]) -> dict[str, str]:
+        """How the translator writes each stand-in, if the target has another script."""
         if self._language.script == "Latn":
             return {}
         used = {mark for one in packed for mark in one.marks.values()}
@@ -185,7 +203,7 @@ class Courier:
     def _measure(
         self, lines: Sequence[Marked], carriers: Sequence[Carrier]
     ) -> dict[Carrier, list[bool]]:
-        targets = Targets((name.entries for line in lines for name in line.names), self._language)
+        targets = self._targets(lines)
 
         def where_it_suits(carrier: Carrier, line: Marked) -> tuple[Carrier, ...]:
             return tuple(
@@ -194,13 +212,12 @@ class Courier:
 
         tries = [(line, where_it_suits(carrier, line)) for carrier in carriers for line in lines]
         tries = [(line, used) for line, used in tries if set(used) != {PLAIN}]
-        came: dict[Carrier, list[bool]] = {}
+        arrivals: dict[Carrier, list[bool]] = {}
         for attempt in filter(None, self._attempt(tries, targets)):
-            is_littered = not attempt.is_clean and all(attempt.written.values())
             for carrier, has_arrived in zip(attempt.carriers, attempt.arrived, strict=True):
                 if carrier is not PLAIN:
-                    came.setdefault(carrier, []).append(has_arrived and not is_littered)
-        return came
+                    arrivals.setdefault(carrier, []).append(has_arrived and not attempt.is_littered)
+        return arrivals
 
 
 def _as_listed(line: Marked, outcomes: Sequence[Outcome], text: str) -> str:
@@ -221,7 +238,7 @@ def _arrived(line: Marked, outcomes: Sequence[Outcome], written: dict[int, int])
     return arrived
 
 
-def _faults(line: Marked, arrived: list[bool], written: dict[int, int]) -> tuple[int, int, int]:
+def _faults(line: Marked, arrived: list[bool], written: dict[int, int]) -> Faults:
     lacking = [name for name, is_there in zip(line.names, arrived, strict=True) if not is_there]
     repeated = sum(times > 1 for times in written.values())
-    return sum(name.is_required for name in lacking), len(lacking), repeated
+    return Faults(sum(name.is_required for name in lacking), len(lacking), repeated)

@@ -3,7 +3,6 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterable
 from pathlib import Path
 
 from neint.runtime.cache import cache_folder
@@ -41,9 +40,8 @@ class Replies:
 
     def recall(self, key: str) -> list[str] | None:
         self._database.execute("INSERT OR IGNORE INTO used VALUES (?)", [key])
-        rows: Iterable[tuple[str]] = self._database.execute(
-            "SELECT outputs FROM replies WHERE key = ?", [key]
-        ).fetchall()
+        query = "SELECT outputs FROM replies WHERE key = ?"
+        rows = self._database.execute(query, [key]).fetchall()
         return next((json.loads(outputs) for (outputs,) in rows), None)
 
     def keep(self, key: str, outputs: list[str]) -> None:

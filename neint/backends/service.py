@@ -34,7 +34,9 @@ class Service(Backend):
         self.url = options.url or os.environ.get(self.url_variable) or None
         self.endpoint = self._with_path(parse_url(self.url or self.home()))
         self.identity = f"{type(self).__qualname__} {argument} {self.endpoint}"
-        self._fewest_too_many, self._is_patient = self.most_lines + 1, options.is_patient
+        self._is_patient = options.is_patient
+        self._smallest_refused = self.most_lines + 1
+        """The fewest lines that the server has found too many for one request."""
 
     def home(self) -> str:
         """Its address, unless the user gives another."""
@@ -62,6 +64,7 @@ class Service(Backend):
         return Connection(self.endpoint, headers, self.key_variable, is_patient=self._is_patient)
 
     def _with_path(self, url: httpx.URL) -> httpx.URL:
+        """The address, with as much of the endpoint's path as it does not end in already."""
         given, own = url.path.rstrip("/"), self.path
         cuts = (at for at in range(len(own), 0, -1) if own[at : at + 1] in ("", "/"))
         shared = next((at for at in cuts if given.endswith(own[:at])), 0)
@@ -73,7 +76,11 @@ class Service(Backend):
 
         def send(batch: range) -> list[str]:
             try:
-                return [] if has_failed.is_set() else self._insist([asks[at] for at in batch])
+                return (
+                    []
+                    if has_failed.is_set()
+                    else self._send_twice_if_empty([asks[at] for at in batch])
+                )
             except Exception:
                 has_failed.set()
                 raise
@@ -85,7 +92,9 @@ class Service(Backend):
                 if error := done.exception():
                     errors.append(error)
                 else:
-                    yield from map(Answer, batches[done], ([text] for text in done.result()))
+                    # A batch that was never sent has no texts.
+                    for number, text in zip(batches[done], done.result(), strict=False):
+                        yield Answer(number, [text])
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
         if errors and isinstance(errors[0], LookupError | TypeError | AttributeError):
@@ -102,7 +111,7 @@ class Service(Backend):
                 start, size = at, own
         yield range(start, len(asks))
 
-    def _insist(self, asks: Sequence[Ask]) -> list[str]:
+    def _send_twice_if_empty(self, asks: Sequence[Ask]) -> list[str]:
         """A line that gets no usable reply is sent once more, since that may be chance."""
         texts = self._send(asks)
         if empty := [at for at, text in enumerate(texts) if not text.strip()]:
@@ -112,7 +121,7 @@ class Service(Backend):
 
     def _send(self, asks: Sequence[Ask]) -> list[str]:
         """A server may set its own limits. A batch that it finds too large is halved."""
-        if len(asks) < self._fewest_too_many:
+        if len(asks) < self._smallest_refused:
             try:
                 return self._checked(self.request(asks), len(asks))
             except Rejected as rejection:
@@ -120,7 +129,7 @@ class Service(Backend):
                     raise
             if len(asks) == 1:
                 return [""]
-            self._fewest_too_many = min(self._fewest_too_many, len(asks))
+            self._smallest_refused = min(self._smallest_refused, len(asks))
         half = len(asks) // 2
         return self._send(asks[:half]) + self._send(asks[half:])
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -17,7 +18,7 @@ LINES_OF_A_TRIAL = 8
 _NAMES_TO_JUDGE_BY = 4
 """A carrier that shows the target may fail for one hard name, and serve all others."""
 _USELESS, _GOOD = 0.3, 0.7
-"""Shares of the names that come through."""
+"""Shares of the names that come through. Between the two, a carrier is only fair."""
 _SECONDS_REMEMBERED = 30 * 24 * 60 * 60
 """A service changes its models."""
 _SHARES = TypeAdapter(dict[str, float])
@@ -52,15 +53,12 @@ class Trial:
         self._lines |= {line.sentence.text: line for line in lines if line.names}
         if len(self._lines) < LINES_OF_A_TRIAL:
             return False
-        firsts = {line.names[0].name: text for text, line in reversed(self._lines.items())}
-        with_new_names = set(firsts.values())
-        varied = sorted(self._lines, key=lambda text: text not in with_new_names)
-        sample = [self._lines[text] for text in varied[:LINES_OF_A_TRIAL]]
+        sample = self._varied_sample()
         targets = {name.filling.text for line in sample for name in line.names}
-        showing = [GLOSSARY, INLINE] if len(targets) >= _NAMES_TO_JUDGE_BY else []
+        with_targets = [GLOSSARY, INLINE] if len(targets) >= _NAMES_TO_JUDGE_BY else []
         self.shares = {
             carrier.name: sum(came) / len(came)
-            for carrier, came in measure(sample, [*showing, *MASKS]).items()
+            for carrier, came in measure(sample, [*with_targets, *MASKS]).items()
             if len(came) >= _NAMES_TO_JUDGE_BY
         }
         self._lines.clear()
@@ -69,6 +67,14 @@ class Trial:
                 self._file.parent.mkdir(parents=True, exist_ok=True)
                 self._file.write_bytes(_SHARES.dump_json(self.shares))
         return True
+
+    def _varied_sample(self) -> list[Marked]:
+        """Lines that start with a name that no earlier one starts with go before the others."""
+        first_with: dict[str, str] = {}
+        for text, line in self._lines.items():
+            first_with.setdefault(line.names[0].name, text)
+        texts = dict.fromkeys([*first_with.values(), *self._lines])
+        return [self._lines[text] for text in islice(texts, LINES_OF_A_TRIAL)]
 
 
 def _file_of(backend: Backend) -> Path | None:

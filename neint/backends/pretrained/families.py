@@ -23,7 +23,7 @@ class Frame(NamedTuple):
     start: tuple[str, ...] = ()
 
 
-Tokens = Mapping[str, Language]
+LanguageTokens = Mapping[str, Language]
 """A model's tokens for languages."""
 
 
@@ -35,24 +35,25 @@ def frame_for(checkpoint: Checkpoint, pair: Pair) -> Frame:
 
 
 def _family_frame(checkpoint: Checkpoint, pair: Pair) -> Frame:
-    short = [token for token in checkpoint.tokens if token[:1] != "▁" and token.isascii()]
+    # A token for a language is ASCII, and starts no word. Testing that first saves time.
+    candidates = [token for token in checkpoint.tokens if token[:1] != "▁" and token.isascii()]
     for pattern, family in _FAMILIES:
-        matches = filter(None, map(pattern.fullmatch, short))
+        matches = filter(None, map(pattern.fullmatch, candidates))
         tokens = {match[0]: language for match in matches if (language := find_language(match[1]))}
         if len(tokens) > 1:
             return family(checkpoint, pair, tokens)
-    if "<extra_id_0>" in short:
+    if "<extra_id_0>" in candidates:
         return Frame(task=_t5_task(checkpoint, pair))
     _check_own_languages(checkpoint, pair)
     return Frame()
 
 
-def _nllb_or_m2m(checkpoint: Checkpoint, pair: Pair, tokens: Tokens) -> Frame:
+def _nllb_or_m2m(checkpoint: Checkpoint, pair: Pair, tokens: LanguageTokens) -> Frame:
     source, target = (_token(language, tokens, checkpoint) for language in pair)
     return Frame(before=(source,), start=(target,))
 
 
-def _mbart(checkpoint: Checkpoint, pair: Pair, tokens: Tokens) -> Frame:
+def _mbart(checkpoint: Checkpoint, pair: Pair, tokens: LanguageTokens) -> Frame:
     source, target = (_token(language, tokens, checkpoint) for language in pair)
     if _ONLY_IN_MBART_50 not in tokens:
         return Frame(after=(END, source), start=(target,))
@@ -60,15 +61,15 @@ def _mbart(checkpoint: Checkpoint, pair: Pair, tokens: Tokens) -> Frame:
     return Frame(before=(source,), start=(target,) if has_start else (END, target))
 
 
-def _marian(checkpoint: Checkpoint, pair: Pair, tokens: Tokens) -> Frame:
+def _marian(checkpoint: Checkpoint, pair: Pair, tokens: LanguageTokens) -> Frame:
     return Frame(before=(_token(pair.target, tokens, checkpoint),))
 
 
-def _madlad(checkpoint: Checkpoint, pair: Pair, tokens: Tokens) -> Frame:
+def _madlad(checkpoint: Checkpoint, pair: Pair, tokens: LanguageTokens) -> Frame:
     return Frame(task=_token(pair.target, tokens, checkpoint))
 
 
-_FAMILIES: list[tuple[re.Pattern[str], Callable[[Checkpoint, Pair, Tokens], Frame]]] = [
+_FAMILIES: list[tuple[re.Pattern[str], Callable[[Checkpoint, Pair, LanguageTokens], Frame]]] = [
     (NLLB, _nllb_or_m2m),
     (M2M, _nllb_or_m2m),
     (MBART, _mbart),
@@ -77,7 +78,7 @@ _FAMILIES: list[tuple[re.Pattern[str], Callable[[Checkpoint, Pair, Tokens], Fram
 ]
 
 
-def _token(wanted: Language, tokens: Tokens, checkpoint: Checkpoint) -> str:
+def _token(wanted: Language, tokens: LanguageTokens, checkpoint: Checkpoint) -> str:
     """The token of the same language and script, and of the same region if there is one."""
     fitting = [token for token, language in tokens.items() if wanted.is_written_as(language)]
     if not fitting:

@@ -108,7 +108,7 @@ class TransformersSearch:
         pad, longest = config.pad_token_id, len(sources[0])
         rows = [[self._ids.get(token, unknown) for token in source] for source in sources]
         ids = torch.tensor([row + [pad] * (longest - len(row)) for row in rows])
-        first = [config.decoder_start_token_id] * self._has_own_start
+        first = [config.decoder_start_token_id] if self._has_own_start else []
         first += [self._ids[token] for token in start]
         # The model's own settings would force a first token, or end an output that is cut short.
         self._model.generation_config = GenerationConfig(

@@ -1,1 +1,1 @@
-"""The pages that neint serves."""
+"""The servers of `neint serve` and `neint review`."""

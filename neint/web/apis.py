@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
-from neint.languages import Language
 from neint.web.desk import Desk
 from neint.web.requests import Fields, bad
 
@@ -45,15 +44,12 @@ async def libre_languages(desk: Desk, fields: Fields) -> Any:
     ]
 
 
-def _deepl_code(language: Language) -> str:
-    return language.tag.upper()
-
-
 async def deepl_translate(desk: Desk, fields: Fields) -> Any:
     texts = fields.texts("text")
     desk.check_languages(fields.text("source_lang"), fields.text("target_lang"))
-    for name in filter(fields.has, _NOT_OFFERED):
-        raise bad(f"This server takes no {name}. Its own dictionary is always obeyed.")
+    for name in _NOT_OFFERED:
+        if fields.has(name):
+            raise bad(f"This server takes no {name}. Its own dictionary is always obeyed.")
     translated = await desk.translate(texts, is_html=_is_html(fields, "tag_handling", None))
     source = desk.pair.source.code.upper()
     return {
@@ -68,7 +64,7 @@ async def deepl_languages(desk: Desk, fields: Fields) -> Any:
     if fields.text("type") != "target":
         return [{"language": desk.pair.source.code.upper(), "name": desk.pair.source.name}]
     target = desk.pair.target
-    return [{"language": _deepl_code(target), "name": target.name, "supports_formality": False}]
+    return [{"language": target.tag.upper(), "name": target.name, "supports_formality": False}]
 
 
 async def deepl_languages_3(desk: Desk, fields: Fields) -> Any:
@@ -89,11 +85,14 @@ async def deepl_usage(desk: Desk, fields: Fields) -> Any:
     return {"character_count": desk.characters, "character_limit": _NO_LIMIT}
 
 
+def _lines(fields: Fields, name: str) -> list[str]:
+    """A list has a line an item, and a string is split."""
+    texts = fields.texts(name)
+    return texts if fields.is_list(name) else texts[0].split("\n")
+
+
 async def check(desk: Desk, fields: Fields) -> Any:
-    sources, targets = (
-        fields.texts(name) if fields.is_list(name) else fields.texts(name)[0].split("\n")
-        for name in ("source", "translation")
-    )
+    sources, targets = _lines(fields, "source"), _lines(fields, "translation")
     if len(sources) != len(targets):
         raise bad(f"source has {len(sources):,} lines, and translation {len(targets):,}.")
     return {"findings": await desk.check(sources, targets)}

@@ -16,9 +16,12 @@ from neint.translation.served import ServedTranslator, Text
 
 _MOST_LINES = 1000
 """A batch takes no further text once it has these."""
-_SHARE_TO_WAIT, _LONGEST_WAIT = 0.25, 0.05
-"""Of the time that the last batch took, and in seconds."""
+_SHARE_TO_WAIT = 0.25
+"""A batch waits for more texts for this share of the time that the last one took."""
+_LONGEST_WAIT = 0.05
+"""In seconds."""
 _SHORTEST_TELLING_WORD = 4
+"""A shorter word of a text may stand in an error's message by chance."""
 
 
 class _Job(NamedTuple):
@@ -26,7 +29,7 @@ class _Job(NamedTuple):
     future: Future[list[Translation]]
 
 
-class Watched:
+class WatchedDictionary:
     """A dictionary's file, which is read again when it has changed."""
 
     def __init__(self, dictionary: Names | None, encoding: str) -> None:
@@ -35,7 +38,7 @@ class Watched:
 
     def _state(self) -> tuple[int, ...] | None:
         try:
-            found = os.stat(self._path) if self._path else None  # noqa: PTH116  (it is hot)
+            found = os.stat(self._path) if self._path else None  # noqa: PTH116  (it is faster)
         except OSError:
             return None
         return found and (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
@@ -53,7 +56,9 @@ class Watched:
 
 
 class Batcher:
-    def __init__(self, translator: ServedTranslator, dictionary: Watched, beam: int) -> None:
+    def __init__(
+        self, translator: ServedTranslator, dictionary: WatchedDictionary, beam: int
+    ) -> None:
         self._translator, self._dictionary, self._beam = translator, dictionary, beam
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
         self._thread = Thread(target=self._work, daemon=True)

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from http import HTTPStatus
-from itertools import islice
 from threading import Lock
 from typing import Any
 
@@ -25,12 +24,15 @@ from neint.ner.choices import choose_taggers
 from neint.translation.documents import translate_document
 from neint.translation.served import ServedTranslator, Text
 from neint.web.batching import Batcher
+from neint.web.requests import bad
 
 MOST_REQUESTS = 256
 MOST_CHARACTERS = 2_000_000
 """In all the requests that are waiting or under way."""
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 """Without the spaces around it, which stay as they are."""
+_LIBRE_CODES = {"zt": "zh-Hant", "pb": "pt-BR"}
+"""LibreTranslate's own."""
 
 
 class Desk:
@@ -44,8 +46,9 @@ class Desk:
     def check_languages(self, source: str | None, target: str | None) -> None:
         """A source may be left to the server."""
         is_left = source is None or source.lower() == "auto"
-        if not ((is_left or _is(source, self.pair.source)) and _is(target, self.pair.target)):
-            raise HTTPException(HTTPStatus.BAD_REQUEST, f"This server translates {self.pair} only.")
+        fits_source = is_left or _stands_for(source, self.pair.source)
+        if not (fits_source and _stands_for(target, self.pair.target)):
+            raise bad(f"This server translates {self.pair} only.")
 
     @contextmanager
     def _place_in_queue(self, texts: Sequence[str]) -> Iterator[None]:
@@ -64,11 +67,11 @@ class Desk:
     async def translate(self, texts: Sequence[str], *, is_html: bool) -> list[str]:
         with self._place_in_queue(texts):
             if is_html:
-                translated = await asyncio.gather(
-                    *(run_in_threadpool(self._page, t) for t in texts)
-                )
+                pages = (run_in_threadpool(self._page, text) for text in texts)
+                translated = await asyncio.gather(*pages)
             else:
-                found = iter(await self._lines([one for t in texts for one in _LINE.findall(t)]))
+                lines = [line for text in texts for line in _LINE.findall(text)]
+                found = iter(await self._lines(lines))
                 translated = [_LINE.sub(lambda _: next(found).text, text) for text in texts]
         self.characters += sum(map(len, texts))
         return list(translated)
@@ -103,7 +106,7 @@ class Desk:
         names = {name.filling: name for name in translation.tags}
         text, position = translation.text, 0
         for match in Matcher.of(names, self.pair.target, Strictness.FORMS).find(text):
-            (name,) = (names[filling] for filling in islice(match.values, 1))
+            name = names[next(iter(match.values))]
             yield {"text": text[position : match.start]}
             yield {"text": text[match.start : match.end], "name": name.name, "origin": name.origin}
             position = match.end
@@ -124,8 +127,7 @@ class Desk:
             return [finding.as_dict() for finding in checker.findings()]
 
 
-def _is(code: str | None, language: Language) -> bool:
-    """LibreTranslate has codes of its own for Traditional Chinese and Brazil's Portuguese."""
+def _stands_for(code: str | None, language: Language) -> bool:
     code = (code or "").lower()
-    asked = find_language({"zt": "zh-Hant", "pb": "pt-BR"}.get(code, code))
+    asked = find_language(_LIBRE_CODES.get(code, code))
     return asked is not None and language.is_written_as(asked)

@@ -29,7 +29,8 @@ class Fields:
 
     @classmethod
     async def of(cls, request: Request) -> "Fields":
-        body, pairs = await _body(request), request.query_params.multi_items()
+        body = await read_body(request, LARGEST_BODY)
+        pairs = request.query_params.multi_items()
         if body.lstrip().startswith(b"{") or "json" in request.headers.get("content-type", ""):
             return cls(_by_name(pairs) | _object(body))
         if body:
@@ -69,14 +70,14 @@ def bad(message: str) -> HTTPException:
     return HTTPException(HTTPStatus.BAD_REQUEST, message)
 
 
-async def _body(request: Request) -> bytes:
-    limit = f"A request may have {LARGEST_BODY:,} bytes."
-    if int(request.headers.get("content-length", 0)) > LARGEST_BODY:
-        raise HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, limit)
+async def read_body(request: Request, most_bytes: int) -> bytes:
+    too_large = f"A request may have {most_bytes:,} bytes."
+    if int(request.headers.get("content-length", 0)) > most_bytes:
+        raise HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_large)
     body = b""
     async for chunk in request.stream():
-        if len(body := body + chunk) > LARGEST_BODY:
-            raise HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, limit)
+        if len(body := body + chunk) > most_bytes:
+            raise HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_large)
     return body
 
 
@@ -112,19 +113,21 @@ class Guard:
         self._hosts = {name.lower() for name in (*own, *allowed_hosts)}
 
     def check_host(self, request: Request) -> None:
-        """Or else a page could reach this server by pointing its own site's name at it."""
+        """Refuse an unknown Host, or any site could reach this server by DNS rebinding."""
         name = _host_of(f"//{request.headers.get('host', '')}")
         is_own = is_loopback(name) or (self._is_public and _is_address(name))
         if not (is_own or name in self._hosts):
             raise HTTPException(HTTPStatus.FORBIDDEN, "Unknown host. See --allow-host.")
 
     def check_site(self, request: Request) -> None:
-        """A browser says whose page is asking, but an old one does not say so for a GET."""
+        """Refuse other sites' pages. Old browsers hide who asks a GET, so no browser's passes."""
         headers = request.headers
         origin = headers.get("origin")
         is_own = origin is None or origin.partition("://")[2] == headers.get("host")
-        is_a_link = request.method != "POST" and headers.get("user-agent", "").startswith("Mozilla")
-        if not is_own or is_a_link or headers.get("sec-fetch-site") not in _OWN_PAGE:
+        is_browsers_get = request.method != "POST" and headers.get("user-agent", "").startswith(
+            "Mozilla"
+        )
+        if not is_own or is_browsers_get or headers.get("sec-fetch-site") not in _OWN_PAGE:
             raise HTTPException(HTTPStatus.FORBIDDEN, "Other sites' pages may not use this server.")
 
     def check_key(self, request: Request, fields: Fields) -> None:

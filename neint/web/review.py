@@ -72,8 +72,9 @@ def _material(
         material = material._replace(journal=Path(verdicts or material.journal))
     else:
         raise UserError("Give a run's folder, or output files with --source and --pair.")
-    for name in set(systems) - set(material.details.systems):
-        raise unknown("system", name, material.details.systems)
+    for name in systems:
+        if name not in material.details.systems:
+            raise unknown("system", name, material.details.systems)
     return material, systems or material.details.systems
 
 

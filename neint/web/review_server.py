@@ -16,9 +16,11 @@ from neint.evaluation.human import Action, Review, Stale
 from neint.languages import Pair
 from neint.report.templates import render
 from neint.runtime.errors import UserError
+from neint.web.requests import read_body
 
 _HOST = "127.0.0.1"
 _LARGEST_ACTION = 1000
+"""In bytes."""
 _PORTS = range(20_000, 32_000)
 """Below those that systems hand out by themselves."""
 _SECONDS_TO_STOP = 2
@@ -34,7 +36,8 @@ class ReviewServer:
     def __init__(self, review: Review, pair: Pair, port: int = 0) -> None:
         self.review, self._page = review, render("review.html", pair=pair)
         self._secret = review.secret("address")
-        self._socket = _listen(port, _PORTS[int(review.secret("port"), 16) % len(_PORTS)])
+        usual_port = _PORTS[int(review.secret("port"), base=16) % len(_PORTS)]
+        self._socket = _listen(port, usual_port)
         self.server_port = self._socket.getsockname()[1]
         self.url = f"http://{_HOST}:{self.server_port}/{self._secret}/"
         routes = [
@@ -60,9 +63,8 @@ class ReviewServer:
         self._socket.close()
 
     def _admit(self, request: Request) -> None:
-        if not secrets.compare_digest(
-            request.path_params["secret"].encode(), self._secret.encode()
-        ):
+        given = request.path_params["secret"]
+        if not secrets.compare_digest(given.encode(), self._secret.encode()):
             raise HTTPException(HTTPStatus.NOT_FOUND)
 
     # These run on one thread, so no two change the review at once.
@@ -80,10 +82,7 @@ class ReviewServer:
 
     async def _act(self, request: Request) -> Response:
         self._admit(request)
-        body = b""
-        async for chunk in request.stream():
-            if len(body := body + chunk) > _LARGEST_ACTION:
-                return PlainTextResponse("That is no action.", HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+        body = await read_body(request, _LARGEST_ACTION)
         try:
             place = self.review.act(Action.model_validate_json(body))
         except Stale as error:

@@ -21,7 +21,7 @@ from neint.runtime.progress import warn
 from neint.translation.opening import Named
 from neint.translation.served import ServedTranslator
 from neint.web.apis import ENDPOINTS, Endpoint
-from neint.web.batching import Batcher, Watched
+from neint.web.batching import Batcher, WatchedDictionary
 from neint.web.desk import Desk
 from neint.web.requests import KEY_VARIABLE, Fields, Guard, is_loopback
 
@@ -41,7 +41,9 @@ class Server:
     ) -> None:
         self._desk, self._guard, self._socket = desk, guard, listening
         host, self.server_port, *_ = listening.getsockname()
-        self.url = f"http://{f'[{host}]' if ':' in host else host}:{self.server_port}"
+        if listening.family == socket.AF_INET6:
+            host = f"[{host}]"
+        self.url = f"http://{host}:{self.server_port}"
         self._page = render("serve.html", pair=desk.pair, has_key=has_key)
         routes = [
             Route(path, partial(self._answer, endpoint), methods=endpoint.methods)
@@ -117,7 +119,7 @@ def serve(
     if not key and not is_loopback(host):
         raise UserError(f"Other machines can reach {host!r}. Set {KEY_VARIABLE} to a key for them.")
     with closing(_listen(host, port)) as listening:
-        dictionary = Watched(options.get("dictionary"), options.get("encoding", "utf-8"))
+        dictionary = WatchedDictionary(options.get("dictionary"), options.get("encoding", "utf-8"))
         opened = ServedTranslator(translator, **options)
         with closing(Batcher(opened, dictionary, opened.checked_beam(beam))) as batcher:
             desk = Desk(opened, batcher, options.get("ner"))

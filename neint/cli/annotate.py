@@ -11,8 +11,9 @@ _FACTOR_FILES = "", ".class", ".iob"
 
 class _Annotating(options.Writing):
     def further_outputs(self, given: dict[str, Any]) -> list[str]:
-        has_three_files = given["format"] == "factors" and given["output"] != "-"
-        return [given["output"] + suffix for suffix in _FACTOR_FILES[1:] if has_three_files]
+        if given["format"] != "factors" or given["output"] == "-":
+            return []
+        return [given["output"] + suffix for suffix in _FACTOR_FILES if suffix]
 
 
 @click.command(cls=_Annotating)

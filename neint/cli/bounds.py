@@ -21,6 +21,5 @@ def bounds(run: str, **flags: Any) -> None:
     from neint.report.terminal import print_tables
 
     results = neint.bounds(run, **flags)
-    print_tables(
-        [*tables(results), *(one for test in results.tests for one in oracle_tables(results, test))]
-    )
+    of_oracle = [table for test in results.tests for table in oracle_tables(results, test)]
+    print_tables([*tables(results), *of_oracle])

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import re
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +13,11 @@ if TYPE_CHECKING:
     from neint.report.checked import Checked
     from neint.text.sentence import Place
 
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _CONTEXT = 45
 """Characters that are shown on each side of a name."""
+_OPENING = 3 * _CONTEXT
+"""Characters that are shown of a line that lacks the name."""
 
 
 class _Linting(options.Writing):
@@ -36,13 +40,7 @@ class _Linting(options.Writing):
 @click.option("--names", type=options.FILE, help="A name list whose translations are accepted.")
 @options.name_model
 @click.option("--json", "as_json", is_flag=True, help="Print a finding a line, in JSON.")
-@click.option(
-    "--report",
-    "reports",
-    type=options.OUTPUT,
-    multiple=True,
-    help="Write .html, .csv, .tsv, .xlsx or .jsonl. May repeat.",
-)
+@options.reports(help="Write .html, .csv, .tsv, .xlsx or .jsonl. May repeat.")
 @options.ner
 @options.tagging_device
 @options.encoding()
@@ -86,15 +84,13 @@ def _print(checked: Checked) -> None:
 
 def _marked(line: str, name: Place | None, colour: str) -> str:
     start, end = (name.start, name.end) if name else (0, 0)
-    first, last = max(0, start - _CONTEXT), end + (_CONTEXT if name else 3 * _CONTEXT)
-    before = "…" * (first > 0) + line[first:start]
-    after = line[end:last] + "…" * (last < len(line))
+    first, last = max(0, start - _CONTEXT), end + (_CONTEXT if name else _OPENING)
+    before = ("…" if first > 0 else "") + line[first:start]
+    after = line[end:last] + ("…" if last < len(line) else "")
     marked = click.style(printable(line[start:end]), fg=colour, underline=True)
     return printable(before) + marked + printable(after)
 
 
 def printable(text: str) -> str:
     """A user's text may hold a terminal's control codes."""
-    return "".join(
-        " " if ord(char) < ord(" ") or "\x7f" <= char <= "\x9f" else char for char in text
-    )
+    return _CONTROL.sub(" ", text)

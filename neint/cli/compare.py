@@ -23,15 +23,14 @@ class _Compare(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         joined: list[str] = []
         while args:
-            flag, *args = args
-            if flag.partition("=")[0] in _DATA_FLAGS and "=" in flag:
-                flag, first = flag.split("=", 1)
+            word, *args = args
+            flag, equals, first = word.partition("=")
+            if flag not in _DATA_FLAGS:
+                joined.append(word)
+                continue
+            if equals:
                 args.insert(0, first)
-            files = (
-                list(takewhile(lambda arg: not arg.startswith("-"), args))
-                if flag in _DATA_FLAGS
-                else []
-            )
+            files = list(takewhile(lambda arg: not arg.startswith("-"), args))
             joined += [flag, _BETWEEN_FILES.join(files)] if files else [flag]
             args = args[len(files) :]
         return super().parse_args(ctx, joined)

@@ -7,22 +7,9 @@ from neint.cli import options
 
 
 @click.command(cls=options.Writing)
-@click.argument(
-    "outputs",
-    metavar="HYP...",
-    nargs=-1,
-    callback=options.as_paths,
-    required=True,
-    type=options.INPUT,
-)
+@options.paths_argument("outputs", metavar="HYP...", type=options.INPUT)
 @options.pair()
-@click.option(
-    "--reference",
-    type=options.FILE,
-    multiple=True,
-    callback=options.as_paths,
-    help="Text or XC-Translate. May repeat.",
-)
+@options.references(help="Text or XC-Translate. May repeat.")
 @click.option(
     "--source", type=options.FILE, help="Adds ne_accuracy, the floor, nonNE and random300."
 )
@@ -37,13 +24,7 @@ from neint.cli import options
 )
 @click.option("--train-target", type=options.FILE, help="Split accuracy by frequency in this text.")
 @options.as_json
-@click.option(
-    "--report",
-    "reports",
-    type=options.OUTPUT,
-    multiple=True,
-    help="Write .html, .md, .csv, .tex or .json. May repeat.",
-)
+@options.reports(help="Write .html, .md, .csv, .tex or .json. May repeat.")
 @click.option("--misses", type=options.OUTPUT, help="Write every miss, as .tsv, .csv or .xlsx.")
 @options.tagging_device
 @options.encoding()

@@ -36,9 +36,9 @@ def fix(output: str, explain: str | None, **flags: Any) -> None:
     if explain:
         write_lines(explain, fixed.json_lines())
     for line, unit, source, expected, old, new in fixed.changes():
-        place = click.style(f"{fixed.file}:{line}:", bold=True) + printable(f" {unit}:") * bool(
-            unit
-        )
+        place = click.style(f"{fixed.file}:{line}:", bold=True)
+        if unit:
+            place += printable(f" {unit}:")
         if old and new:
             removed, added = printable(f"[-{old}-]"), printable(f"{{+{new}+}}")
             said = click.style(removed, fg="red") + click.style(added, fg="green")

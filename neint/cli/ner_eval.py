@@ -7,7 +7,7 @@ from neint.cli import completion, options
 
 
 @click.command("ner-eval")
-@click.argument("gold", nargs=-1, callback=options.as_paths, required=True, type=options.FILE)
+@options.paths_argument("gold", type=options.FILE)
 @options.lang
 @click.option(
     "--ner",

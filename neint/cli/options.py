@@ -38,9 +38,10 @@ OUTPUT = _Output(dir_okay=False, allow_dash=True, readable=False, writable=True)
 FOLDER = click.Path(file_okay=False)
 COUNT = click.IntRange(min=1)
 WIDTH = click.IntRange(1, MAX_BEAM)
+PORT = click.IntRange(0, 65535)
 
 
-def as_paths(ctx: click.Context, param: click.Parameter, typed: Sequence[str]) -> tuple[str, ...]:
+def _as_paths(ctx: click.Context, param: click.Parameter, typed: Sequence[str]) -> tuple[str, ...]:
     return tuple(map(TypedPath, typed))
 
 
@@ -55,7 +56,9 @@ class Writing(click.Command):
         written: list[str] = []
         for parameter in self.params:
             value = ctx.params.get(parameter.name or "")
-            values = value if isinstance(value, tuple) else [value] if value else []
+            if not value:
+                continue
+            values = value if isinstance(value, tuple) else [value]
             if parameter.type is OUTPUT:
                 written += values
             elif parameter.name == "translator":
@@ -68,15 +71,19 @@ class Writing(click.Command):
         return super().invoke(ctx)
 
     def further_outputs(self, given: dict[str, Any]) -> list[str]:
-        """Those that no option names."""
+        """The files that it writes besides those that an option names."""
         return []
 
 
+paths_argument = partial(click.argument, nargs=-1, required=True, callback=_as_paths)
+references = partial(click.option, "--reference", type=FILE, multiple=True, callback=_as_paths)
+reports = partial(click.option, "--report", "reports", type=OUTPUT, multiple=True)
 input_argument = click.argument("input", type=INPUT, default="-")
 output = click.option(
     "-o", "--output", type=OUTPUT, default="-", help="Write here, not to standard output."
 )
 pair = partial(click.option, "--pair", metavar="SRC-TGT", help="The languages, as in en-de.")
+translator_pair = pair(help="The languages, as in en-de. A model folder knows its own.")
 encoding = partial(
     click.option,
     "--encoding",

@@ -8,29 +8,16 @@ from neint.cli import options
 
 
 @click.command()
-@click.argument(
-    "run",
-    metavar="RUN|OUTPUT...",
-    nargs=-1,
-    callback=options.as_paths,
-    required=True,
-    type=click.Path(),
-)
+@options.paths_argument("run", metavar="RUN|OUTPUT...", type=click.Path())
 @click.option("--source", type=options.FILE, help="What the output files translate.")
 @options.pair()
-@click.option(
-    "--reference",
-    type=options.FILE,
-    multiple=True,
-    callback=options.as_paths,
-    help="Shown as a help. May repeat.",
-)
+@options.references(help="Shown as a help. May repeat.")
 @click.option("--test", metavar="NAME", help="The test set, if the run has several.")
 @click.option("--systems", default="", metavar="LIST", help="By default, all.")
 @click.option(
     "--verdicts", type=options.FILE, help="Keep them here, not in the run or in runs/review/."
 )
-@click.option("--port", type=click.IntRange(0, 65535), default=0, help="By default, a free one.")
+@click.option("--port", type=options.PORT, default=0, help="By default, a free one.")
 @click.option("--results", is_flag=True, help="Print the scores so far, and serve nothing.")
 @options.as_json
 @options.ner

@@ -11,7 +11,7 @@ from neint.cli import options
 
 @click.command()
 @click.argument("translator", type=options.FOLDER)
-@options.pair(help="The languages, as in en-de. A model folder knows its own.")
+@options.translator_pair
 @options.dictionary
 @options.names
 @options.name_model
@@ -19,7 +19,7 @@ from neint.cli import options
 @click.option(
     "--host", default="127.0.0.1", metavar="ADDRESS", help="Any other needs NEINT_API_KEY."
 )
-@click.option("--port", type=click.IntRange(0, 65535), default=5000, help="5000 by default.")
+@click.option("--port", type=options.PORT, default=5000, help="5000 by default.")
 @click.option(
     "--allow-host",
     "allow_hosts",

@@ -7,14 +7,7 @@ from neint.cli import options
 
 
 @click.command()
-@click.argument(
-    "files",
-    metavar="FILE...",
-    nargs=-1,
-    callback=options.as_paths,
-    required=True,
-    type=options.INPUT,
-)
+@options.paths_argument("files", metavar="FILE...", type=options.INPUT)
 @options.lang
 @options.ner
 @options.as_json

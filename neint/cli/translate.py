@@ -1,21 +1,26 @@
+from __future__ import annotations
+
 import gc
 import sys
-from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import neint
 from neint.cli import options
 
+if TYPE_CHECKING:
+    from neint.files.incoming import Incoming
+    from neint.methods.base import Translation
+    from neint.translation.translator import Translator
+
 
 @click.command(cls=options.Writing)
 @click.argument("translator", type=options.FOLDER)
 @options.input_argument
 @options.output
-@options.pair(help="The languages, as in en-de. A model folder knows its own.")
+@options.translator_pair
 @options.dictionary
 @options.names
 @options.name_model
@@ -43,31 +48,38 @@ def translate(
 
     Lines from a pipe are answered as they come.
     """
-    from ne_translator.engine import Progress, no_progress
     from neint.files.documents import is_document, read_document
     from neint.files.incoming import read_source
-    from neint.files.lines import as_json_line, line_writer
     from neint.ner import keep_torch_out_of_spacy
     from neint.runtime.garbage import without_collector
-    from neint.runtime.processes import ended_by_ctrl_c
-    from neint.runtime.progress import bar
     from neint.translation.opening import foresee
 
+    encoding, is_text = flags["encoding"], not is_document(input)
     pair, has_tagger = foresee(translator, flags["pair"])
-    is_text = not is_document(input)
     if not (pair or is_text):
-        pair = read_document(input, None, flags["encoding"]).pair
+        pair = read_document(input, None, encoding).pair
         flags["pair"] = pair and pair.tag
-    source = read_source(input, pair, flags["encoding"]) if pair and is_text else None
+    # Where the pair is known, wrong input is refused before a model is loaded.
+    source = read_source(input, pair, encoding) if pair and is_text else None
     with without_collector():
         if has_tagger:
             keep_torch_out_of_spacy(flags["ner"])
         opened = neint.Translator(translator, **flags)
-        gc.freeze()  # nor need later collections look at what was loaded
-    if not is_text:
-        _translate_document(opened, input, output, explain, beam=beam, encoding=flags["encoding"])
-        return
-    source = source or read_source(input, opened.pair, flags["encoding"])
+        gc.freeze()  # later collections need not look at what was loaded
+    if is_text:
+        source = source or read_source(input, opened.pair, encoding)
+        _translate_lines(opened, source, output, explain, beam)
+    else:
+        _translate_document(opened, input, output, explain, beam=beam, encoding=encoding)
+
+
+def _translate_lines(
+    translator: Translator, source: Incoming, output: str, explain: str | None, beam: int | None
+) -> None:
+    from ne_translator.engine import no_progress
+    from neint.files.lines import as_json_line, line_writer
+    from neint.runtime.processes import ended_by_ctrl_c
+    from neint.runtime.progress import bar
 
     apart = 0
     with ExitStack() as stack:
@@ -75,19 +87,22 @@ def translate(
         write_traces = stack.enter_context(line_writer(explain)) if explain else None
         # A bar would garble the lines that are printed while it is drawn.
         is_shown = source.lines and not (output == "-" and sys.stdout.isatty())
-        show: Progress = stack.enter_context(bar("translate")) if is_shown else no_progress
+        show = stack.enter_context(bar("translate")) if is_shown else no_progress
         stack.enter_context(ended_by_ctrl_c())
-        progress = partial(_advance, show, source.lines)
-        for lines, translations in opened.stream(source.batches, beam=beam, progress=progress):
+
+        def progress(done: int, _total_so_far: int) -> None:
+            show(done, source.lines or 0)
+
+        for lines, translations in translator.stream(source.batches, beam=beam, progress=progress):
             write(translation.text for translation in translations)
             if write_traces:
                 write_traces(map(as_json_line, map(_trace, lines, translations)))
             apart += sum(translation.apart for translation in translations)
-    _tell_of(apart)
+    _report_names_apart(apart)
 
 
 def _translate_document(
-    translator: Any, input: str, output: str, explain: str | None, **options: Any
+    translator: Translator, input: str, output: str, explain: str | None, **settings: Any
 ) -> None:
     from neint.files.lines import as_json_line, write_bytes, write_lines
     from neint.runtime.processes import ended_by_ctrl_c
@@ -95,28 +110,24 @@ def _translate_document(
 
     with bar("translate") as progress, ended_by_ctrl_c():
         content, sources, translations, left = translator.translate_document(
-            input, progress=progress, **options
+            input, progress=progress, **settings
         )
     write_bytes(output, content)
     if explain:
         write_lines(explain, map(as_json_line, map(_trace, sources, translations)))
     if left:
         say(f"Units that had a translation already, which they keep: {left:,}.")
-    _tell_of(sum(translation.apart for translation in translations))
+    _report_names_apart(sum(translation.apart for translation in translations))
 
 
-def _tell_of(apart: int) -> None:
+def _report_names_apart(apart: int) -> None:
     from neint.runtime.progress import say
 
     if apart:
         say(f"Names kept by translating the words around them apart: {apart:,}. See --explain.")
 
 
-def _advance(show: Callable[..., None], total: int | None, done: int, _: int) -> None:
-    show(done, total)
-
-
-def _trace(source: str, translation: Any) -> dict[str, Any]:
+def _trace(source: str, translation: Translation) -> dict[str, Any]:
     tags = [
         name._asdict() | {"parts": [part._asdict() for part in name.parts]}
         for name in translation.tags

@@ -56,7 +56,8 @@ def test_a_name_that_the_translator_lacks_costs_no_second_translation_of_its_lin
     ],
 )
 def test_each_carrier_is_followed_by_the_next(steer, ruined, carrier):
-    german = Replacing(dict.fromkeys(ruined, "NOM") | {"We like": "Wir mögen", "a lot": "sehr"})
+    # A real city, so that the encoder is sure of the place to correct on any CPU.
+    german = Replacing(dict.fromkeys(ruined, "Monaco") | {"We like": "Wir mögen", "a lot": "sehr"})
     (found,) = steer(german, "Munich,München").explain(["We like Munich a lot."])
     assert (found.text, carriers(found)) == ("Wir mögen München sehr.", [carrier])
     assert found.apart == (carrier == "apart")

@@ -14,14 +14,16 @@ from visit.bundle import CACHE, LIBRARIES
 
 PEERS = ("sockeye", "opennmt")
 _ALREADY_THERE = {
-    "click", "cloudpickle", "filelock", "httpx", "jinja2", "matplotlib", "numba", "numpy", "pip",
-    "psutil", "pyyaml", "regex", "rich", "sacrebleu", "safetensors", "sentencepiece", "setuptools",
-    "torch", "transformers",
+    "click", "cloudpickle", "filelock", "httpx", "huggingface-hub", "jinja2", "matplotlib", "numba",
+    "numpy", "pip", "psutil", "pyyaml", "regex", "rich", "sacrebleu", "safetensors",
+    "sentencepiece", "setuptools", "tokenizers", "torch", "transformers",
 }  # fmt: skip
 """What the GPU machine must have, besides pytest. All else is carried."""
 _LEFT_BEHIND = {
     "spacy": "spacy",
     "spacy-pkuseg": "spacy_pkuseg",
+    "srsly": "srsly",
+    "thinc": "thinc",
     "py-rattler": "rattler",
     "py3langid": "py3langid",
     "openpyxl": "openpyxl",

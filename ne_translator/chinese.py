@@ -1,7 +1,7 @@
 """Chinese people and places, whose names are romanised where foreign ones are spelled by sound."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 _SURNAMES = (
@@ -56,6 +56,7 @@ SOUND_CHARACTERS = frozenset(
     "雅亚娅扬耶伊因尤约泽扎詹兹祖佐"
 )
 """Those that most often spell the sounds of foreign names."""
+_NAMES_TO_REMEMBER = 100_000
 _HAN = re.compile(r"[一-鿿]+")
 
 
@@ -85,6 +86,12 @@ def _converter() -> Any:
     return OpenCC("t2s")
 
 
+@cache
+def starts_a_surname(char: str) -> bool:
+    """Of a simplified character."""
+    return char in _SURNAMES or any(double.startswith(char) for double in _DOUBLE_SURNAMES)
+
+
 def surname_of(name: str) -> str:
     """The Chinese surname that a name starts with, or "" if it is no such name."""
     read = simplified(name)
@@ -102,6 +109,7 @@ def surname_share(name: str) -> float:
     return 4 / (_SURNAMES.index(surname) + 8) ** 1.8
 
 
+@lru_cache(_NAMES_TO_REMEMBER)
 def place_stem(name: str) -> str:
     """A place without the word for its kind, which is translated: 河南 of 河南省."""
     return _PLACE_ENDING.sub("", name)
@@ -118,6 +126,7 @@ def conventional_place(name: str) -> str | None:
     return _PLACES_NOT_IN_PINYIN.get(name) or _PLACES_NOT_IN_PINYIN.get(place_stem(name))
 
 
+@lru_cache(_NAMES_TO_REMEMBER)
 def romanise(name: str) -> str:
     """Pinyin as one word, without tones: Xi'an."""
     from pypinyin import lazy_pinyin

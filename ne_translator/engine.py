@@ -76,6 +76,10 @@ class Sequences:
     def __getitem__(self, index: int) -> NDArray[np.int32]:
         return self.tokens[self.offsets[index] : self.offsets[index + 1]]
 
+    def ids(self, index: int) -> NDArray[np.int32]:
+        """Of one sequence, without its factors."""
+        return self.tokens[self.offsets[index] : self.offsets[index + 1], 0]
+
 
 class _Collector:
     """Gathers sequences at four bytes a token."""
@@ -86,7 +90,7 @@ class _Collector:
 
     def add(self, streams: Streams) -> None:
         for column, stream in zip(self._columns, streams, strict=True):
-            column.extend(stream)
+            column.fromlist(list(stream))  # faster than `extend`
         self._offsets.append(len(self._columns[0]))
 
     def sequences(self) -> Sequences:

@@ -136,13 +136,13 @@ def _make(
                 write_lines(folder / NAME_LISTS / f"{part}.tsv", lines)
         # The encoded corpus is too large to carry, and many cores make it in half a minute.
         neint.compare(out=folder / RUN, until="align", **settings)
-        _drop_word_links(folder / RUN)
+        _drop_large_steps(folder / RUN)
         replace(plan, id=f"{plan.pair}-{uuid4().hex[:8]}").save(folder)
         pack(bundle, folder, sorted(folder.iterdir()), effort=effort)
 
 
-def _drop_word_links(run: Path) -> None:
-    """They are large, and all that needs them is done."""
-    for record in list(run.glob("steps/align/*/step.json")):
-        if json.loads(record.read_bytes())["step"] == "align words":
+def _drop_large_steps(run: Path) -> None:
+    """All that needs the word links is done, and the pieces take seconds to cut again."""
+    for record in list(run.glob("steps/*/*/step.json")):
+        if json.loads(record.read_bytes())["step"] in ("align words", "subwords of train"):
             shutil.rmtree(record.parent)

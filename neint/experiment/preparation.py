@@ -94,16 +94,15 @@ class Preparation:
             "subwords",
             f"{label} with names",
             pieces.prefer_names,
-            text=part._replace(source=self.tagged_source(label, part.source)),
+            source=self.tagged_source(label, part.source),
             selection=usable,
-            subwords=self.subwords,
             tokens=tokens if label == "train" else tokens // _TRAIN_TOKENS_A_DEV_TOKEN,
         )
 
     def _usable(self, label: str, part: Bitext) -> Output:
         return self._add(
             "subwords",
-            f"{label} lengths",
+            f"of {label}",
             pieces.select,
             text=part,
             subwords=self.subwords,
@@ -112,7 +111,7 @@ class Preparation:
 
     def part(
         self, label: str, part: Bitext, needs: Needs, noise: Noise | None = None
-    ) -> pieces.Part:
+    ) -> pieces.TrainingSet:
         source = self.tagged_source(label, part.source) if needs.source_entities else part.source
         target = self.both_tagged(label, part).target if needs.entity_pairs else part.target
         if noise and source.shards:
@@ -120,7 +119,8 @@ class Preparation:
             source = source._replace(shards=[spoilt])
         text = Bitext(source, target)
         entity_pairs = self._entity_pairs(label, text) if needs.entity_pairs else None
-        return pieces.Part(text, self.selection(label, part), entity_pairs)
+        plain, selection = self._usable(label, part), self.selection(label, part)
+        return pieces.TrainingSet(text, plain, selection, entity_pairs)
 
     def _links(self, pairing: Pairing, *, of_train: bool) -> Output:
         """For the training or the dev set. The dev set is too small to align alone."""
@@ -200,7 +200,7 @@ class Preparation:
             learning.train_names,
             lists=[listed, self._lexicon] if listed else [self._lexicon],
             pair=self._pair,
-            recipe=config.name_model.recipe(config.ne_engine or config.engine, config.size),
+            recipe=config.name_model.recipe(config.name_model_engine, config.size),
             seed=seed,
         )
         return tables._replace(model=model)

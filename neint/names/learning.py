@@ -25,7 +25,7 @@ from neint.names.pairing import Units, counterparts, pair_sentences
 from neint.names.spotting.spotter import Spotter
 from neint.runtime.garbage import without_collector
 from neint.text.sentence import Sentence
-from neint.text.words import WORD
+from neint.text.words import Words
 
 _LEAST_SHARE_OF_LINKS = 0.1
 _ALIKE = 0.7
@@ -65,10 +65,11 @@ class _Evidence:
         self.links = {t: n for t, n in self.links.items() if n >= least or t in backed}
 
     def count(self, names_in_translation: set[str]) -> None:
-        present = [target for target in self.links if target in names_in_translation]
-        self.seen, self.kept = self.seen + 1, self.kept + bool(present)
-        for target in present:
-            self.together[target] = self.together.get(target, 0) + 1
+        self.seen += 1
+        if not names_in_translation.isdisjoint(self.links):
+            self.kept += 1
+            for target in names_in_translation.intersection(self.links):
+                self.together[target] = self.together.get(target, 0) + 1
 
     def entry(self, source: str, target_words: Counter[str], pair: Pair) -> Entry:
         vouched = {target for target in self.links if self._vouches(source, target)}
@@ -145,10 +146,10 @@ def _propose_by_links(
     source_words, target_words = Counter[str](), Counter[str]()
     for line, sentences in enumerate(pair_sentences(corpus(), links, Units(), same_type=False)):
         source, target, _ = sentences
-        source_words.update(WORD.findall(source.text))
+        source_words.update(Words().of(source.text))
         if target.entities:
             types = {lookup_key(target.name(entity)): entity.type for entity in target.entities}
-            target_words.update(chain.from_iterable(map(WORD.findall, types)))
+            target_words.update(chain.from_iterable(map(Words().of, types)))
             for theirs, ours in counterparts(sentences, links[line]).items():
                 for one, other in _with_parts(ours.source, theirs, pair):
                     evidence[one].propose(other, types[lookup_key(theirs)], links=1)

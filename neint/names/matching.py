@@ -7,17 +7,19 @@ without their typography, and as forms of each other where the language says so.
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from enum import IntEnum
 from itertools import accumulate, chain
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import regex
 from marisa_trie import BytesTrie
 
 from ne_translator.names import DOTS
 from neint.languages import Language, Likeness
+from neint.languages.language import Stretch
+from neint.runtime.memo import Memo
 from neint.text.sentence import Span
 from neint.text.words import UNSPACED
 
@@ -34,11 +36,13 @@ _TYPOGRAPHY = str.maketrans(
 )
 _LONGEST_ACRONYM = 3
 """US is not Us, but MUNICH is Munich."""
-_STEPS_TO_REMEMBER = 20_000
-"""Or one for each name, if that is more. So memory follows the names, and not the text."""
+_STEPS_TO_REMEMBER, _STEPS_FOR_EACH_NAME = 100_000, 5
+"""Whichever is more. So memory follows the names, and not the text."""
 _NAMES, _WORDS = "names.marisa", "words.marisa"
 _ROOT = "~"
 """Sets a root apart from a word in lower case, among the keys of a name's words."""
+_SAME, _LOOSE = Likeness.SAME, Likeness.LOOSE
+"""For the hot loops, where it is slow to look up a member of an enum."""
 
 
 class Strictness(IntEnum):
@@ -71,23 +75,6 @@ class _Reading(NamedTuple):
     letters_after: int = 0
 
 
-Key = TypeVar("Key")
-Value = TypeVar("Value")
-
-
-class _Remembering(dict[Key, Value]):
-    """Works out each value once. A hit costs no more than in any dict."""
-
-    __slots__ = ("_work_out",)
-
-    def __init__(self, work_out: Callable[[Key], Value]) -> None:
-        self._work_out = work_out
-
-    def __missing__(self, key: Key) -> Value:
-        value = self[key] = self._work_out(key)
-        return value
-
-
 class _State(dict[str, "_State | None"]):
     """Where some tokens lead. By the next token it gives the next state, or None at a dead end."""
 
@@ -109,9 +96,11 @@ class Matcher:
     def __init__(
         self, names: BytesTrie, words: BytesTrie, language: Language, strictness: Strictness
     ) -> None:
-        self._names, self._words = names, words
-        self._language, self._strictness = language, strictness
-        self._most_remembered = max(_STEPS_TO_REMEMBER, len(names))
+        self._names, self._words, self._language = names, words, language
+        self._genitive = language.genitive if strictness >= Strictness.GENITIVE else ""
+        self._takes_forms = strictness >= Strictness.FORMS
+        self._is_for_terms = strictness is Strictness.TERM
+        self._most_remembered = max(_STEPS_TO_REMEMBER, _STEPS_FOR_EACH_NAME * len(names))
         self._has_roots = any(words.iterkeys(_ROOT))
         self._forget()
 
@@ -127,12 +116,12 @@ class Matcher:
         cls, names: Iterable[tuple[str, str]], language: Language, strictness: Strictness
     ) -> Matcher:
         """Each name comes with the value that its matches are to have."""
-        folded = _Remembering[str, str](lambda token: _fold(token, language))
+        folded = Memo[str, str](lambda token: _fold(token, language))
         all_inflect = language.names_inflect or strictness is Strictness.TERM
         inflecting: set[str] = set()
         spelled = []
         for name, value in names:
-            if words := list(map(folded.__getitem__, _TOKEN.findall(name))):
+            if words := list(map(folded.__getitem__, _TOKEN.findall(name, concurrent=False))):
                 spelled.append((" ".join(words), value.encode()))
                 if all_inflect or name.islower():
                     inflecting.update(words)
@@ -168,7 +157,8 @@ class Matcher:
         """Also the names that overlap. A tagger's `entities` vouch for their own edges."""
         if self._remembered > self._most_remembered:
             self._forget()
-        pieces = _TOKEN.split(text)  # tokens, with what lies before, between and after them
+        # Tokens, with what lies before, between and after them. To free the GIL would take longer.
+        pieces = _TOKEN.split(text, concurrent=False)
         tokens = [*pieces[1::2], ""]
         found = []
         for first, state in enumerate(map(self._start.__getitem__, tokens)):
@@ -181,43 +171,44 @@ class Matcher:
         if not found:
             return []
 
-        stands_alone, is_exact = self._language.stands_alone, self._strictness < Strictness.FORMS
-        vouched_for = {(entity.start, entity.end) for entity in entities}
         offsets = list(accumulate(map(len, pieces)))
         matches = []
         for first, after, names in found:
-            for reading, values in names:
-                start = offsets[2 * first] + reading.letters_before
-                end = offsets[2 * after - 1] - reading.letters_after
-                is_clear = reading.likeness > Likeness.LOOSE or after - first > 1
-                if not is_clear and not (text.isupper() and tokens[first].isupper()):
-                    continue
-                if is_exact or (start, end) in vouched_for or stands_alone(text, start, end):
-                    matches.append(Match(start, end, values, reading.likeness))
-        return matches
+            start, end = offsets[2 * first], offsets[2 * after - 1]
+            for (_, likeness, letters_before, letters_after), values in names:
+                is_clear = likeness > _LOOSE or after - first > 1
+                if is_clear or (text.isupper() and tokens[first].isupper()):
+                    match = Match(start + letters_before, end - letters_after, values, likeness)
+                    matches.append(match)
+        if not self._takes_forms:
+            return matches
+        vouched_for = {(entity.start, entity.end) for entity in entities}
+        return [
+            one
+            for one in matches
+            if one[:2] in vouched_for or self._language.stands_alone(text, one.start, one.end)
+        ]
 
     def _forget(self) -> None:
         self._remembered = 0
-        self._readings = _Remembering(self._read)
+        self._readings = Memo(self._read)
         self._start = _State(self, [])
 
     def _read_on(self, so_far: list[_Reading], token: str) -> list[_Reading]:
         """The readings that one more token continues, or that it starts if there are none."""
         self._remembered += 1
         readings = self._readings[token]
-        if so_far:
-            readings = [
-                _Reading(
-                    f"{before.words} {word.words}",
-                    min(before.likeness, word.likeness),
-                    before.letters_before,
-                    word.letters_after,
-                )
-                for before in so_far
-                for word in readings
-                if self._may_go_on(before) and not word.letters_before
-            ]
-        return [one for one in readings if any(self._names.iterkeys(one.words))]
+        if not so_far:
+            return [one for one in readings if any(self._names.iterkeys(one.words))]
+        longer = []
+        for before in so_far:
+            for word, likeness, letters_before, letters_after in readings:
+                words = f"{before.words} {word}"
+                starts_a_name = not letters_before and any(self._names.iterkeys(words))
+                if starts_a_name and self._may_go_on(before):
+                    weaker = min(before.likeness, likeness)
+                    longer.append(_Reading(words, weaker, before.letters_before, letters_after))
+        return longer
 
     def _may_go_on(self, reading: _Reading) -> bool:
         """A noun inside a name may be in the genitive, as in des Klosters Andechs."""
@@ -225,7 +216,7 @@ class Matcher:
             return True
         language, noun = self._language, reading.words.rpartition(" ")[2]
         is_genitive = reading.letters_after == len(language.genitive)
-        return is_genitive and self._strictness >= Strictness.FORMS and language.knows(noun)
+        return is_genitive and self._takes_forms and language.knows(noun)
 
     def _whole_names(self, readings: list[_Reading]) -> list[tuple[_Reading, tuple[str, ...]]]:
         found = ((reading, self._names.get(reading.words)) for reading in readings)
@@ -233,30 +224,33 @@ class Matcher:
 
     def _read(self, token: str) -> list[_Reading]:
         """All the names' words that a token, or a stretch of it, may be."""
-        language, strictness = self._language, self._strictness
-        sure = [(0, len(token)), *language.without_particles(token)]
-        if strictness is Strictness.TERM:
-            sure += language.compound_parts(token)
-        stretches = dict.fromkeys(sure, Likeness.SAME)
-        for rest in language.rests(token):
-            stretches.setdefault(rest, Likeness.LOOSE)
         readings = [
             _Reading(word, min(likeness, at_most), start, len(token) - end)
-            for (start, end), at_most in stretches.items()
-            for word, likeness in self._words_like(_fold(token[start:end], language)).items()
+            for (start, end), at_most in self._stretches(token).items()
+            for word, likeness in self._words_like(_fold(token[start:end], self._language)).items()
             if word
         ]
-        if strictness >= Strictness.GENITIVE and language.genitive:
-            name = token.removesuffix(language.genitive)
-            if name and name != token:
-                readings = [one for one in readings if one.words != _fold(name, language)]
-                ending = len(language.genitive)
-                readings.append(_Reading(_fold(name, language), Likeness.FORM, 0, ending))
+        ending = self._genitive
+        if ending and token.endswith(ending) and token != ending:
+            name = _fold(token.removesuffix(ending), self._language)
+            readings = [one for one in readings if one.words != name]
+            readings.append(_Reading(name, Likeness.FORM, 0, len(ending)))
         return readings
 
+    def _stretches(self, token: str) -> dict[Stretch, Likeness]:
+        """The parts of a token that may be a word, each with how sure that is at best."""
+        language, stretches = self._language, {(0, len(token)): _SAME}
+        if rests := list(language.rests(token)):
+            stretches |= dict.fromkeys(language.without_particles(token), _SAME)
+        if self._is_for_terms:
+            stretches |= dict.fromkeys(language.compound_parts(token), _SAME)
+        for rest in rests:
+            stretches.setdefault(rest, _LOOSE)
+        return stretches
+
     def _words_like(self, word: str) -> dict[str, Likeness]:
-        if self._strictness < Strictness.FORMS:
-            return {word: Likeness.SAME}
+        if not self._takes_forms:
+            return {word: _SAME}
         keys = [lower := self._language.lower(word)]
         if self._has_roots:
             keys += [_ROOT + root for root in {lower, *self._language.roots(word)}]
@@ -267,7 +261,7 @@ class Matcher:
     def _likeness(self, word: str, base: str) -> Likeness:
         if word == base:
             return Likeness.SAME
-        is_term = self._strictness is Strictness.TERM
+        is_term = self._is_for_terms
         if word[:1].islower() and base[:1].isupper() and not is_term:
             return Likeness.NONE  # apple is not Apple
         if self._language.lower(word) != self._language.lower(base):
@@ -293,7 +287,8 @@ def leftmost_longest(matches: Iterable[Match]) -> list[Match]:
 
 
 def _fold(token: str, language: Language) -> str:
-    if not token.isascii():
-        # Twice, since NFKC would turn an accent that is typed for an apostrophe into a space.
-        token = unicodedata.normalize("NFKC", token.translate(_TYPOGRAPHY))
+    if token.isascii():
+        return language.fold(token.replace("`", "'"))  # the only typography that ASCII has
+    # Twice, since NFKC would turn an accent that is typed for an apostrophe into a space.
+    token = unicodedata.normalize("NFKC", token.translate(_TYPOGRAPHY))
     return language.fold(token.translate(_TYPOGRAPHY))

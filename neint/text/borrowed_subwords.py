@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 import shutil
 from copy import copy
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 from ne_translator.engine import UNK
+from neint.runtime.memo import Memo
 from neint.text.control_tokens import is_control
 from neint.text.pieces import Cutter, load_pieces
 from neint.text.subwords import SPACE, WORDS_TO_REMEMBER, Subwords, bytes_of
@@ -23,7 +24,7 @@ class BorrowedSubwords(Subwords):
         """`folder` has the tokeniser's files. `tokens` start with those for UNK and EOS."""
         self._tokens, self._pieces = tokens, load_pieces(folder, tokens)
         self._id_of = {token: id for id, token in enumerate(tokens)}
-        self._bytes = [b"" if is_control(token) else bytes_of(token) for token in tokens]
+        super().__init__([b"" if is_control(token) else bytes_of(token) for token in tokens])
         self._bytes[UNK] = b""
         self._use(self._pieces.source)
 
@@ -46,8 +47,10 @@ class BorrowedSubwords(Subwords):
         return self._tokens
 
     def _use(self, cutter: Cutter) -> None:
-        self._cutter = cutter
-        self._of_word = lru_cache(WORDS_TO_REMEMBER)(lambda word: self._known(cutter.words(word)))
+        self._cutter, self._expected = cutter, {}
+        self._of_word = Memo[str, list[int]](
+            lambda word: self._known(cutter.words(word)), WORDS_TO_REMEMBER
+        )
 
     def _known(self, pieces: list[str]) -> list[int]:
         return [self._id_of.get(piece, UNK) for piece in pieces]
@@ -57,5 +60,5 @@ class BorrowedSubwords(Subwords):
         if words and not text[0].isspace():
             ids += self._known(self._cutter.going_on(words.pop(0)))
         for word in words:
-            ids += self._of_word(word)
+            ids += self._of_word[word]
         return ids + self._known([SPACE] * text[-1:].isspace())

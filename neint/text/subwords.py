@@ -6,24 +6,29 @@ import io
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from ne_translator.engine import EOS, UNK
 from neint.runtime.errors import UserError
+from neint.runtime.memo import Memo
 from neint.text.sentence import Sentence, Span, Stretch
 
 SPACE = "▁"
 """How SentencePiece writes a space. One that the user typed is spelled in bytes."""
-WORDS_TO_REMEMBER = 100_000
+WORDS_TO_REMEMBER = 300_000
+_LINES_TO_EXPECT = 1000
 _BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 
 
 class Subwords(ABC):
-    _bytes: list[bytes]
-    """What each id spells."""
+    def __init__(self, spellings: list[bytes]) -> None:
+        """`spellings` are what each id spells."""
+        self._bytes = spellings
+        self._expected: dict[str, NDArray[np.int32]] = {}
 
     @abstractmethod
     def save(self, folder: Path) -> None: ...
@@ -46,7 +51,14 @@ class Subwords(ABC):
 
     def encode(self, line: str) -> list[int]:
         """A line's pieces. It gains a space in front, so its first word is cut as any other."""
-        return self._ids(f" {line}")
+        known = self._expected.get(line)
+        return self._ids(f" {line}") if known is None else known.tolist()
+
+    def expect(self, line: str, ids: NDArray[np.int32]) -> None:
+        """Keep at hand, for a while, what `encode` gave for a line that will be asked for again."""
+        if len(self._expected) == _LINES_TO_EXPECT:
+            self._expected.clear()
+        self._expected[line] = ids
 
     def cut(self, sentence: Sentence, *, attach_spaces: bool = True) -> list[Stretch[int]]:
         """A sentence's pieces, cut at the edges of its entities, which come out in order.
@@ -54,6 +66,8 @@ class Subwords(ABC):
         The space before an entity goes with its first piece, as it does for any word. Without
         `attach_spaces` it stays outside, so that the entity can be replaced.
         """
+        if not sentence.entities:
+            return [Stretch(self.encode(sentence.text), None)]
         text = f" {sentence.text}"
         spans: list[Span] = []
         for start, end, type in sentence.entities:
@@ -80,9 +94,9 @@ class LearnedSubwords(Subwords):
     def __init__(self, model: bytes) -> None:
         self._model = model
         self._processor = processor = SentencePieceProcessor(model_proto=model)
-        self._bytes = list(map(bytes_of, self.pieces()))
+        super().__init__(list(map(bytes_of, self.pieces())))
         self._bytes[UNK] = self._bytes[EOS] = b""
-        self._of_word = lru_cache(WORDS_TO_REMEMBER)(lambda word: self._cut(f" {word}"))
+        self._of_word = Memo[str, list[int]](lambda word: self._cut(f" {word}"), WORDS_TO_REMEMBER)
         self._typed_space = [processor.piece_to_id(f"<0x{byte:02X}>") for byte in SPACE.encode()]
 
     @classmethod
@@ -127,7 +141,7 @@ class LearnedSubwords(Subwords):
         first, *words = text.split(" ")
         ids = self._cut(first) if first else []
         for word in words:
-            ids += self._of_word(word)
+            ids += self._of_word[word]
         return ids
 
     def _cut(self, text: str) -> list[int]:

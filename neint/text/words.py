@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -31,10 +32,16 @@ class Words(NamedTuple):
         return TOKEN if self.tokenized else WORD
 
     def of(self, line: str) -> list[str]:
-        return self._pattern.findall(line)
+        return self._pattern.findall(line, concurrent=False)  # to free the GIL would take longer
 
     def places(self, line: str) -> list[tuple[int, int]]:
-        return [word.span() for word in self._pattern.finditer(line)]
+        return _places(self._pattern, line)
+
+
+@lru_cache(maxsize=2)
+def _places(word: regex.Pattern[str], line: str) -> list[tuple[int, int]]:
+    """Pairing asks about both sides of a pair twice."""
+    return [one.span() for one in word.finditer(line, concurrent=False)]
 
 
 def words_under(entity: Span, words: Sequence[tuple[int, int]]) -> range:

@@ -1,28 +1,30 @@
 """Steps that turn the training text into ids."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, compress, islice, repeat
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ne_translator.engine import Pairs, Sequences, Task
+from ne_translator.engine import Pairs, Sequences, Streams, Task
 from neint.experiment.graph import Output, Work, step
 from neint.experiment.steps.learning import load_entity_pairs, memory_file
-from neint.experiment.steps.texts import Bitext
+from neint.experiment.steps.texts import Bitext, Text
 from neint.languages import Pair
 from neint.methods.base import TrainingPair
 from neint.names.knowledge import Knowledge, NameFiles
 from neint.runtime.errors import UserError
-from neint.text.subwords import LearnedSubwords
+from neint.text.subwords import LearnedSubwords, Subwords
 from neint.text.vocabulary import Vocabulary, load_subwords
 from neint.translation.manifest import MethodChoice
 
 _PAIRS_FOR_SUBWORDS = 1_000_000
 _PAIRS_AT_ONCE = 500
 _TIMES_TO_LEARN_A_TOKEN = 20
+_PLAIN, _KEPT = "plain", "kept.npy"
 
 
 class Selection(NamedTuple):
@@ -34,17 +36,24 @@ class Selection(NamedTuple):
     longest_source: int
 
 
-class Part(NamedTuple):
+class TrainingSet(NamedTuple):
     """The training or the dev set, as a method gets it."""
 
     text: Bitext
+    plain: Output
+    """Every pair, cut into pieces with no regard to names."""
     selection: Output
     entity_pairs: Output | None
 
-    def pairs(self) -> Iterator[TrainingPair]:
+    def pairs(self, subwords: Subwords) -> Iterator[TrainingPair]:
+        """Meanwhile `subwords` has each pair's plain pieces at hand, and need not cut it again."""
         paired = load_entity_pairs(self.entity_pairs) if self.entity_pairs else repeat(())
-        pairs = (TrainingPair(*both, found) for both, found in zip(self.text.sentences(), paired))  # noqa: B905
-        return compress(pairs, np.load(self.selection / "kept.npy"))
+        every = enumerate(zip(self.text.sentences(), paired))  # noqa: B905
+        plain = _load_pairs(self.plain / _PLAIN)
+        for index, ((source, target), found) in compress(every, np.load(self.selection / _KEPT)):
+            subwords.expect(source.text, plain.sources.ids(index))
+            subwords.target.expect(target.text, plain.targets.ids(index))
+            yield TrainingPair(source, target, found)
 
 
 @step()
@@ -56,50 +65,45 @@ def learn_subwords(work: Work, *, train: Bitext, size: int) -> None:
 
 @step()
 def select(work: Work, *, text: Bitext, subwords: Output, max_pieces: int) -> None:
-    """Decide, once for all systems, which pairs are left out as blank or too long."""
-    of_sources = load_subwords(subwords.path)
-    of_targets = of_sources.target
-    kept = np.zeros(text.source.length, np.bool_)
-    blank = longest = 0
-    for index, (source, target) in enumerate(text.lines()):
-        work.progress(index, len(kept))
-        if not source.strip() or not target.strip():
-            blank += 1
-            continue
-        length = len(of_sources.encode(source))
-        if max(length, len(of_targets.encode(target))) <= max_pieces:
-            kept[index] = True
-            longest = max(longest, length)
-    selection = Selection(int(kept.sum()), blank, len(kept) - blank - int(kept.sum()), longest)
-    if not selection.kept:
+    """Cut the pairs, and decide which are left out as blank or too long, once for all systems."""
+    cutter, is_blank = load_subwords(subwords.path), np.zeros(text.source.length, np.bool_)
+
+    def cut() -> Iterator[tuple[Streams, list[int]]]:
+        for index, (source, target) in enumerate(text.lines()):
+            work.progress(index, len(is_blank))
+            is_blank[index] = not source.strip() or not target.strip()
+            yield [cutter.encode(source)], cutter.target.encode(target)
+
+    _clear(work)
+    sources, targets = _save_pairs(work.folder / _PLAIN, cut(), factors=0)
+    kept = ~is_blank & (np.maximum(sources.lengths, targets.lengths) <= max_pieces)
+    usable, blank = int(kept.sum()), int(is_blank.sum())
+    too_long = len(kept) - usable - blank
+    if not usable:
         raise UserError(
             f"No pair of the training or dev set is usable: {blank:,} have a blank side, and "
-            f"{selection.too_long:,} are longer than max_pieces ({max_pieces})."
+            f"{too_long:,} are longer than max_pieces ({max_pieces})."
         )
-    _save_selection(work, selection, kept)
+    longest = int(sources.lengths[kept].max())
+    _save_selection(work, Selection(usable, blank, too_long, longest), kept)
 
 
 @step()
-def prefer_names(
-    work: Work, *, text: Bitext, selection: Output, subwords: Output, tokens: int
-) -> None:
-    """Narrow a selection to so many target tokens, drawn first from the pairs with a name."""
-    usable = np.flatnonzero(np.load(selection / "kept.npy"))
-    has_name = np.fromiter((bool(one.entities) for one in text.source.sentences()), np.bool_)
+def prefer_names(work: Work, *, source: Text, selection: Output, tokens: int) -> None:
+    """Narrow `select`'s choice to so many target tokens, drawn first from the pairs with a name."""
+    usable = np.flatnonzero(np.load(selection / _KEPT))
+    has_name = np.fromiter((bool(one.entities) for one in source.sentences()), np.bool_)
     drawn = np.random.default_rng(0).permutation(usable)
-    order = drawn[np.argsort(~has_name[drawn], kind="stable")][: tokens + 1].tolist()
-    wanted, encode = set(order), load_subwords(subwords.path).target.encode
-    targets = {at: line for at, line in enumerate(text.target.lines()) if at in wanted}
-    kept = np.zeros(text.source.length, np.bool_)
-    for index in order:
-        kept[index] = True
-        if (tokens := tokens - len(encode(targets[index])) - 1) <= 0:
-            break
+    order = drawn[np.argsort(~has_name[drawn], kind="stable")]
+    with_ends = _load_pairs(selection / _PLAIN).targets.lengths + 1
+    enough = np.searchsorted(with_ends[order].cumsum(), tokens) + 1
+    kept = np.zeros(source.length, np.bool_)
+    kept[order[:enough]] = True
     _save_selection(work, load_selection(selection)._replace(kept=int(kept.sum())), kept)
 
 
 def _save_selection(work: Work, selection: Selection, kept: NDArray[np.bool_]) -> None:
-    np.save(work.folder / "kept.npy", kept)
+    np.save(work.folder / _KEPT, kept)
     (work.folder / "selection.json").write_text(json.dumps(selection._asdict()))
 
 
@@ -115,38 +119,53 @@ def encode(
     pair: Pair,
     subwords: Output,
     memory: Output | None,
-    train: Part,
-    dev: Part,
+    train: TrainingSet,
+    dev: TrainingSet,
 ) -> None:
     built, knowledge = method.build(), Knowledge.load(NameFiles(memory=memory_file(memory)), pair)
     vocabulary = Vocabulary(load_subwords(subwords.path), built.tokens)
 
-    def save(name: str, part: Part) -> NDArray[np.int64]:
-        """Gives the number of times that each id stands in the sources."""
-        total, times = load_selection(part.selection).kept, np.zeros(len(vocabulary), np.int64)
+    def save(name: str, part: TrainingSet) -> Pairs:
+        total = load_selection(part.selection).kept
 
         def counted() -> Iterator[TrainingPair]:
-            for done, one in enumerate(part.pairs(), 1):
+            for done, one in enumerate(part.pairs(vocabulary.subwords), 1):
                 work.progress(done, total)
                 yield one
 
         prepared = built.prepare_pairs(counted(), vocabulary, knowledge)
-        while some := list(islice(prepared, _PAIRS_AT_ONCE)):
-            pairs = Pairs.of(some, factors=len(built.factors.sizes))
-            for side, sequences in pairs._asdict().items():
-                sequences.append_to(work.folder / f"{name}-{side}")
-            times += np.bincount(pairs.sources.tokens[:, 0], minlength=len(vocabulary))
-        return times
+        return _save_pairs(work.folder / name, prepared, factors=len(built.factors.sizes))
 
-    for left_over in work.folder.iterdir():
-        left_over.unlink()
-    times = save("train", train)
+    _clear(work)
+    ids = save("train", train).sources.tokens[:, 0]
     save("dev", dev)
     unlearned = [
-        token for token, id in vocabulary.ids.items() if times[id] < _TIMES_TO_LEARN_A_TOKEN
+        token
+        for token, id in vocabulary.ids.items()
+        if np.count_nonzero(ids == id) < _TIMES_TO_LEARN_A_TOKEN
     ]
     facts = Encoding(len(vocabulary), unlearned, load_selection(train.selection).longest_source)
     (work.folder / "encoding.json").write_text(json.dumps(facts._asdict()))
+
+
+def _clear(work: Work) -> None:
+    """Pairs are appended to their files, which an interrupted attempt may have begun."""
+    for left_over in work.folder.iterdir():
+        left_over.unlink()
+
+
+def _save_pairs(
+    stem: Path, pairs: Iterator[tuple[Streams, Sequence[int]]], *, factors: int
+) -> Pairs:
+    """Gives them as they are on the disk."""
+    while some := list(islice(pairs, _PAIRS_AT_ONCE)):
+        for side, sequences in Pairs.of(some, factors=factors)._asdict().items():
+            sequences.append_to(Path(f"{stem}-{side}"))
+    return _load_pairs(stem)
+
+
+def _load_pairs(stem: Path) -> Pairs:
+    return Pairs(*(Sequences.load(Path(f"{stem}-{side}")) for side in Pairs._fields))
 
 
 class Encoding(NamedTuple):
@@ -160,8 +179,5 @@ def load_encoding(output: Output) -> Encoding:
 
 
 def load_task(output: Output, method: MethodChoice) -> Task:
-    train, dev = (
-        Pairs(*(Sequences.load(output / f"{name}-{side}") for side in Pairs._fields))
-        for name in ("train", "dev")
-    )
+    train, dev = _load_pairs(output / "train"), _load_pairs(output / "dev")
     return Task(train, dev, load_encoding(output).vocabulary_size, method.build().factors)

@@ -48,7 +48,9 @@ class Text(NamedTuple):
             return map(Sentence, self.lines())
         found = chain.from_iterable(stored_lines(shard / "spans.jsonl") for shard in self.shards)
         return (
-            Sentence.tagged(line, map(Span._make, json.loads(spans)))
+            Sentence(line)
+            if spans == "[]"
+            else Sentence.tagged(line, map(Span._make, json.loads(spans)))
             for line, spans in zip(self.lines(), found, strict=True)
         )
 

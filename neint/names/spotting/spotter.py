@@ -1,6 +1,7 @@
 """Weighs what memory knows against what only looks like a name."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import cached_property
 
 import regex
 
@@ -26,7 +27,11 @@ _LONGEST_BY_CHANCE = 2
 class Spotter:
     def __init__(self, memory: Memory, pair: Pair) -> None:
         self._memory, self._pair = memory, pair
-        self._matcher = Matcher.of(memory.entries.sure, pair.source)
+        self._foreign_names = chinese.ForeignNames(memory)
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher.of(self._memory.entries.sure, self._pair.source)
 
     def spot(self, sentence: Sentence) -> Sentence:
         """The sentence with its names, and the required ones, as entities. Some have no type."""
@@ -46,19 +51,17 @@ class Spotter:
         entry = self._memory.entries.get(lookup_key(sentence.name(claim.span)))
         return entry is not None and claim.trust < CERTAIN and entry.share_kept < _LEAST_SHARE_KEPT
 
-    def _words(self, text: str) -> list[chinese.Word]:
-        is_chinese = self._pair.source.has_chinese_names
-        return chinese.dictionary_words(simplified(text)) if is_chinese else []
+    def _words(self, text: str) -> chinese.Words | None:
+        return chinese.Words(simplified(text)) if self._pair.source.has_chinese_names else None
 
-    def shapes(self, sentence: Sentence, words: Sequence[chinese.Word] = ()) -> Iterator[Claim]:
+    def shapes(self, sentence: Sentence, words: chinese.Words | None = None) -> Iterator[Claim]:
         """All that looks like a name, whether or not memory has it."""
         language, memory = self._pair.source, self._memory
         if not language.separator:
             yield from _in_latin_letters(sentence)
-        if language.has_chinese_names:
-            words = words or self._words(sentence.text)
+        if words := words or self._words(sentence.text):
             read = sentence._replace(text=simplified(sentence.text))
-            yield from chinese.foreign_names(read, words, memory)
+            yield from self._foreign_names.claims(read, words)
             yield from chinese.native_names(read, words, memory)
             yield from chinese.by_surname(read, words, memory)
         # Only a corpus tells which characters spell foreign names. Without one, the tagger has to.
@@ -67,18 +70,17 @@ class Spotter:
         if language.separator:
             yield from spaced.capitalised(sentence, language, memory)
 
-    def _remembered(self, sentence: Sentence, words: Sequence[chinese.Word]) -> Iterator[Claim]:
+    def _remembered(self, sentence: Sentence, words: chinese.Words | None) -> Iterator[Claim]:
         tagged = {span[:2]: span.type for span in sentence.entities}
-        inside = chinese.inside_words(words)
         for start, end, (name, *_), _ in self._matcher.find_all(sentence.text):
             entry, type = self._memory.entries.get(name), tagged.get((start, end))
             assert entry
             if entry.kept < _KEPT_IF_KNOWN and place_stem(name) != name:
                 continue  # the word for the place's kind is better translated
             is_backed = bool(type) and entry.kept >= _KEPT_IF_WELL_KNOWN
-            is_whole = inside.isdisjoint((start, end))
+            cuts_a_word = words and (words.are_cut_at(start) or words.are_cut_at(end))
             trust = _trust(entry, end - start, is_tagged=bool(type))
-            if trust and (is_whole or is_backed):
+            if trust and (is_backed or not cuts_a_word):
                 yield Claim(Span(start, end, entry.type or type or UNTYPED), trust)
 
 

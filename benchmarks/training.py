@@ -94,7 +94,7 @@ def main(source: str, target: str, size_name: str = "tiny", *batches: str) -> No
             speed = tokens_a_second(Setup(engine="torch", recipe=own, seed=1), task, compute)
             print(f"torch with {own.optimizer}: {speed:,.0f}")
         if compute.device == "cpu":
-            with patch("neint.engines.torch.trainer.has_native_bf16", return_value=False):
+            with patch("neint.engines.torch.trainer.has_fast_bf16", return_value=False):
                 speed = tokens_a_second(Setup(engine="torch", recipe=recipe, seed=1), task, compute)
             print(f"torch in fp32, as on a CPU without bf16: {speed:,.0f}")
 

@@ -30,7 +30,7 @@ from neint.engines.shape import Frame, Shape
 from neint.engines.sizes import pretrained_recipe, pretrained_size
 from neint.files.lines import read_lines
 from neint.languages import Pair
-from neint.runtime.hardware import count_cores, describe, has_native_bf16, pick_device
+from neint.runtime.hardware import count_cores, describe, has_fast_bf16, pick_device
 from neint.text.vocabulary import load_subwords
 from neint.translation.importing import import_pretrained
 
@@ -115,7 +115,7 @@ def seq2seq_trainer(
             max_steps=LONG,
             optim="adamw_torch_fused",
             train_sampling_strategy="group_by_length",
-            bf16=has_native_bf16(compute.device),
+            bf16=has_fast_bf16(compute.device),
             use_cpu=compute.device == "cpu",
             save_strategy="no",
             logging_strategy="no",

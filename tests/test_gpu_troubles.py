@@ -182,7 +182,7 @@ def test_a_batch_that_does_not_fit_is_halved(model, error):
 
 
 def test_a_model_that_does_not_fit_is_a_message(model, monkeypatch):
-    monkeypatch.setattr("neint.engines.base.has_native_bf16", lambda device: True)
+    monkeypatch.setattr("neint.engines.base.has_fast_bf16", lambda device: True)
     monkeypatch.setattr(Transformer, "to", Mock(side_effect=torch.OutOfMemoryError))
     with pytest.raises(RunError, match=r"out of memory.*--device cpu"):
         TorchEngine(recipe(), 1, "cuda", 1).load(model)

@@ -6,7 +6,7 @@ import pytest
 import torch
 from torch.nn import functional as F
 
-from neint.runtime import matrices
+from neint.runtime import hardware, matrices
 
 
 @pytest.fixture(autouse=True, params=["mkl", "onednn"])
@@ -37,6 +37,18 @@ def test_a_product_is_added_in_place():
 
 
 def test_bf16_is_not_chosen_where_onednn_is_held_to_avx2():
-    program = "from neint.runtime.hardware import has_native_bf16; print(has_native_bf16('cpu'))"
+    program = "from neint.runtime.hardware import has_fast_bf16; print(has_fast_bf16('cpu'))"
     held = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
     assert subprocess.check_output([sys.executable, "-c", program], env=held).strip() == b"False"
+
+
+@pytest.mark.parametrize(
+    ("make", "has_amx", "is_chosen"),
+    [("AMD EPYC", False, True), ("Intel Xeon", True, True), ("Intel Xeon", False, False)],
+)
+def test_intel_trains_in_bf16_only_with_its_matrix_units(monkeypatch, make, has_amx, is_chosen):
+    monkeypatch.setattr(hardware, "describe", lambda device: make)
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
+    monkeypatch.setattr(torch.ops.mkldnn, "_is_mkldnn_bf16_supported", lambda: True)
+    monkeypatch.setattr(torch.cpu, "_is_amx_tile_supported", lambda: has_amx)
+    assert hardware.has_fast_bf16("cpu") is is_chosen

@@ -13,7 +13,7 @@ from neint.engines.recipe import Recipe
 from neint.engines.shape import Shape
 from neint.runtime.errors import UserError
 from neint.runtime.gpus import explaining_lack_of_memory
-from neint.runtime.hardware import Device, has_native_bf16
+from neint.runtime.hardware import Device, has_fast_bf16
 
 if TYPE_CHECKING:
     from torch import nn
@@ -91,7 +91,7 @@ class BuiltInEngine(BaseEngine):
     def _placed(self, model: Model) -> Model:
         """On the device, in the precision that decodes fastest there."""
         with explaining_lack_of_memory("Stop what else runs on it, or use --device cpu."):
-            return (model.bfloat16() if has_native_bf16(self.device) else model).to(self.device)
+            return (model.bfloat16() if has_fast_bf16(self.device) else model).to(self.device)
 
     def export(self, folder: Path, out: Path) -> None:
         shutil.copytree(folder / "ctranslate2", out, dirs_exist_ok=True)

@@ -34,14 +34,22 @@ def do_without_gpu(obstacle: str, choice: DeviceChoice) -> None:
     warn(f"Working on the CPU. {obstacle}")
 
 
-def has_native_bf16(device: Device) -> bool:
-    """Whether bf16 runs in hardware. Emulated, it is some twenty times slower than fp32."""
+def has_fast_bf16(device: Device) -> bool:
+    """Whether products are faster in bf16. Emulated, it is some twenty times slower than fp32."""
     import torch
 
     if device == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     # oneDNN does the products, and ONEDNN_MAX_CPU_ISA can hold it below the processor.
-    return torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    is_native = (
+        torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    )
+    # Intel's AVX-512 multiplies bf16 more slowly than fp32. Only its matrix units, AMX, gain.
+    return is_native and (is_amd() or torch.cpu._is_amx_tile_supported())
+
+
+def is_amd() -> bool:
+    return "AMD" in describe("cpu")
 
 
 def describe(device: Device) -> str:

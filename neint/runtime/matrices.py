@@ -11,9 +11,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from neint.runtime.hardware import Device, describe, has_native_bf16
+from neint.runtime.hardware import Device, has_fast_bf16, is_amd
 
-_MKL_IS_SLOW = torch.backends.mkldnn.is_available() and "AMD" in describe("cpu")
+_MKL_IS_SLOW = torch.backends.mkldnn.is_available() and is_amd()
 _PRODUCTS_TO_KEEP_A_GPU_BUSY = 20
 _TIMINGS = 3
 
@@ -32,7 +32,7 @@ def add_product(total: Tensor, left: Tensor, right: Tensor) -> Tensor:
 
 def operations_a_second(device: Device, *, rows: int, inputs: int, outputs: int) -> float:
     """The speed of one layer's product, in the precision that training uses there."""
-    dtype = torch.bfloat16 if has_native_bf16(device) else torch.float32
+    dtype = torch.bfloat16 if has_fast_bf16(device) else torch.float32
     x = torch.ones(rows, inputs, dtype=dtype, device=device)
     weight = x.new_ones(outputs, inputs)
     repeats = 1 if device == "cpu" else _PRODUCTS_TO_KEEP_A_GPU_BUSY

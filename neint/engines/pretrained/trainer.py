@@ -27,7 +27,7 @@ from neint.engines.pretrained.optimizer import RelativeAdam, size_of
 from neint.engines.recipe import Recipe
 from neint.engines.search import KERNELS_FOR_ANY_SHAPE
 from neint.engines.shape import Shape
-from neint.runtime.hardware import Device, has_native_bf16
+from neint.runtime.hardware import Device, has_fast_bf16
 from neint.runtime.matrices import linear
 
 _PACE_OF_ADDITIONS = 16
@@ -41,7 +41,7 @@ class FineTuner(TrainingLoop):
     ) -> None:
         super().__init__(recipe, task.dev, seed, device)
         self.network = network = _extended(start, task, recipe).to(device).train()
-        self._is_bf16 = has_native_bf16(device)
+        self._is_bf16 = has_fast_bf16(device)
         if not self._is_bf16:
             _use_fastest_products(network)
         self._trained = _trained_weights(network)

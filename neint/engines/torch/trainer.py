@@ -20,7 +20,7 @@ from neint.engines.torch.loss import Loss
 from neint.engines.torch.model import WEIGHTS, Transformer, load_model
 from neint.engines.torch.optimizer import Optimizer
 from neint.runtime.gpus import is_out_of_memory
-from neint.runtime.hardware import Device, has_native_bf16
+from neint.runtime.hardware import Device, has_fast_bf16
 from neint.runtime.progress import warn
 
 _UPDATES_WORTH_COMPILING = 15_000
@@ -37,7 +37,7 @@ class Trainer(TrainingLoop):
             inherit(self._model, load_model(start.folder), task, start)
         else:
             give_head_start(self._model, task)
-        dtype = torch.bfloat16 if has_native_bf16(device) else torch.float32
+        dtype = torch.bfloat16 if has_fast_bf16(device) else torch.float32
         self._optimizer = Optimizer(self._model, self._recipe, dtype)
         self._loss = Loss(self._model, shape)
         self._train = Packer(task.train, self._recipe.batch_tokens)

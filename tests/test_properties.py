@@ -180,7 +180,7 @@ def test_a_model_that_copies_gives_the_line_back_with_its_spaces(subwords, metho
     assert copied == sentence.text
 
 
-SHORT_LINES = st.text("ab c.é𠀀", max_size=12)
+SHORT_LINES = st.text("ab c.,1-&;é𠀀\xa0", max_size=12)
 
 
 @given(st.lists(st.tuples(SHORT_LINES, st.lists(SHORT_LINES, min_size=1, max_size=3)), min_size=1))

@@ -11,7 +11,8 @@ import regex
 
 from neint.backends.base import Ask, Backend
 from neint.languages import Language
-from neint.names.matching import Match, Matcher, Strictness
+from neint.names.matching import Match, Matcher
+from neint.names.tokens import Strictness
 from neint.names.wanted import Marked, Wanted
 from neint.text.sentence import UNTYPED
 

@@ -11,7 +11,7 @@ from neint.languages import Language
 from neint.names.locating import locate, parts_of
 from neint.names.readings import Reading
 from neint.names.sameness import find_same
-from neint.text.sentence import Place, Sentence, Span
+from neint.text.sentence import UNTYPED, Place, Sentence, Span
 from neint.text.words import find_whole
 
 RULES = 1
@@ -35,11 +35,16 @@ Variants = Callable[[str, int, str], range | None]
 class Accuracy:
     def __init__(self, data: TestData, variants: Variants) -> None:
         self._language, self._variants = data.pair.target, variants
-        self._sources = [_reading(one, data.pair.source) for one in data.source or []]
-        self._shared = [
-            [_shared_names(source, _reading(one, self._language)) for one in references]
-            for source, references in zip(self._sources, data.references, strict=True)
-        ]
+        self._sources: list[Reading] = []
+        self._shared: list[list[list[Shared]]] = []
+        """By line and reference."""
+        for sentence, marked in zip(data.source or [], data.references, strict=True):
+            source = _reading(sentence, data.pair.source)
+            references = [_reading(one, self._language) for one in marked]
+            self._sources.append(source)
+            self._shared.append([_shared_names(source, one) for one in references])
+            for one in (source, *references):
+                one.forget_words()
         every = (one for line in self._shared for names in line for one in names)
         self._strictly = Strictly((one.reference.name(one.name) for one in every), self._language)
 
@@ -49,39 +54,61 @@ class Accuracy:
             one.name.type for line in self._shared for names in line[:1] for one in names
         )
 
-    def judge(self, output: Output) -> Verdicts:
-        """A line is held to the reference whose names it has most fully."""
-        judged = []
+    def judge(self, output: Output, *, explains: bool = True) -> Verdicts:
+        """A line is held to the reference whose names it has most fully.
+
+        With `explains`, a miss also says what the output has in its place.
+        """
+        judged: Verdicts = []
         for line, sentence in enumerate(output.sentences):
             choices = list(filter(None, self._shared[line]))
-            reading = _reading(sentence, self._language)
-            each = [self._judge_line(names, reading, line) for names in choices]
-            judged.append(max(each, key=share_and_count, default=[]))
+            if not choices:
+                judged.append([])
+                continue
+            reading, source = _reading(sentence, self._language), self._sources[line]
+            each = [(self._judge_line(names, reading, line), names) for names in choices]
+            verdicts, names = max(each, key=lambda one: share_and_count(one[0]))
+            judged.append(_explained(verdicts, names, source, reading) if explains else verdicts)
+            for one in (source, names[0].reference):
+                one.forget_words()
         return judged
 
     def _judge_line(self, names: Sequence[Shared], output: Reading, line: int) -> list[Verdict]:
         source, texts = self._sources[line], [one.reference.name(one.name) for one in names]
         exact = self._strictly([[text] for text in texts], output.text)
-        places = []
-        for (name, reference, in_source, _), text, own in zip(names, texts, exact, strict=True):
-            found = find_same(name, reference, output, source.text)
-            found = found or (in_source and _kept_as_it_was(in_source, source, output))
-            # Of several places, the one with the very same words is shown.
-            places.append(
-                (own or range(*found)) if found else self._variants(text, line, output.text)
-            )
-        taken = [Span(at.start, at.stop, "") for at in places if at]
         return [
             Verdict(
                 text,
                 shared.name.type,
-                place,
+                _place(shared, own, source, output) or self._variants(text, line, output.text),
                 Place.of(shared.source, source.text),
-                None if place else Place.of(_written(shared, source, output, taken), output.text),
-                shared.is_sure,
+                is_sure=shared.is_sure,
             )
-            for shared, text, place in zip(names, texts, places, strict=True)
+            for shared, text, own in zip(names, texts, exact, strict=True)
         ]
+
+
+def _place(shared: Shared, exact: range | None, source: Reading, output: Reading) -> range | None:
+    """Where the output has the name. `exact` is where it has the very same words, if it does."""
+    name, reference, in_source, _ = shared
+    # Those may be a part of another name, as Sudan is of South Sudan, and 罗马 of 罗马尼亚.
+    if exact and output.language.separator and not reference.territory_of(name.start, name.end):
+        return exact
+    found = find_same(name, reference, output, source.text)
+    found = found or (in_source and _kept_as_it_was(in_source, source, output))
+    return (exact or range(*found)) if found else None
+
+
+def _explained(
+    verdicts: Sequence[Verdict], names: Sequence[Shared], source: Reading, output: Reading
+) -> list[Verdict]:
+    taken = [Span(one.place.start, one.place.stop, UNTYPED) for one in verdicts if one.place]
+    return [
+        one
+        if one.place
+        else one._replace(written=Place.of(_written(name, source, output, taken), output.text))
+        for one, name in zip(verdicts, names, strict=True)
+    ]
 
 
 def _reading(sentence: Sentence, language: Language) -> Reading:

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from neint.languages import Language
-from neint.names.matching import Match, Matcher, Strictness
+from neint.names.matching import Match, Matcher
 from neint.names.obedience import place_apart
+from neint.names.tokens import Strictness
 from neint.text.sentence import Sentence
 
 TypedName = tuple[str, str]

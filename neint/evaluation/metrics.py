@@ -42,9 +42,10 @@ class Metrics:
         source = data.source if data.source and data.source_is_tagged else []
         self.non_ne, self.random300 = non_ne(source), random300(source)
 
-    def measure(self, output: Output) -> Measured:
+    def measure(self, output: Output, *, explains: bool) -> Measured:
+        """`explains` is for an output whose misses are shown."""
         data, texts = self._data, [sentence.text for sentence in output.sentences]
-        verdicts = self._verdicts(output)
+        verdicts = self._verdicts(output, explains)
         counts = {name: metric.counts(texts) for name, metric in self.overlap.items()}
         counts |= {name: _hit_counts(found) for name, found in verdicts.items()}
         values: dict[str, object] = {name: _value(rows) for name, rows in counts.items()}
@@ -71,10 +72,10 @@ class Metrics:
     def band(self, name: str) -> str:
         return frequency_band((self._data.frequencies or {}).get(name, 0))
 
-    def _verdicts(self, output: Output) -> dict[str, Verdicts]:
+    def _verdicts(self, output: Output, explains: bool) -> dict[str, Verdicts]:
         data, judge, found = self._data, self.judge, {}
         if self.accuracy:
-            found["ne_accuracy"] = self.accuracy.judge(output)
+            found["ne_accuracy"] = self.accuracy.judge(output, explains=explains)
         if data.tagger:
             found["ne_match"] = judge.recall(data.references, output, anywhere)
             found["ne_strict"] = judge.recall(data.references, output, judge.strictly)

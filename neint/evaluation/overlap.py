@@ -15,9 +15,11 @@ from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
 
 from neint.evaluation.significance import Counts
+from neint.runtime.memo import Memo
 
 Ints = NDArray[np.int64]
 _Line = TypeVar("_Line")
+_WORDS_TO_REMEMBER = 200_000
 _LINE_BITS = 10
 _LINES_AT_ONCE = 1 << _LINE_BITS
 _HASH_BITS = 64 - _LINE_BITS
@@ -102,12 +104,22 @@ class Bleu(Overlap):
     def __init__(self, references: Sequence[Sequence[str]], tokeniser: str) -> None:
         self._bleu = BLEU(tokenize=tokeniser)
         self._ids: dict[str, int] = defaultdict(count().__next__)
+        self._is_word_by_word = tokeniser == "13a"  # none of its rules reaches over a space
+        self._ids_of_word = Memo(self._ids_of, _WORDS_TO_REMEMBER)
         super().__init__(self._bleu, references, self._words)
 
     def _words(self, lines: Sequence[str]) -> _Tokens:
-        words = [self._bleu.tokenizer(line.rstrip()).split() for line in lines]
-        ids = np.fromiter(map(self._ids.__getitem__, chain.from_iterable(words)), np.uint32)
-        return _Tokens(ids, np.array(list(map(len, words))))
+        by_line = list(map(self._ids_of_line, lines))
+        ids = np.fromiter(chain.from_iterable(by_line), np.uint32)
+        return _Tokens(ids, np.array(list(map(len, by_line))))
+
+    def _ids_of_line(self, line: str) -> list[int]:
+        if self._is_word_by_word:
+            return list(chain.from_iterable(map(self._ids_of_word.__getitem__, line.split())))
+        return self._ids_of(line.rstrip())
+
+    def _ids_of(self, text: str) -> list[int]:
+        return [self._ids[token] for token in self._bleu.tokenizer(text).split()]
 
     def _rows(self, output: _Tokens, references: Sequence[_Tokens]) -> Ints:
         """Its length, the nearest reference's or of two the shorter, its matches and its totals."""

@@ -41,7 +41,7 @@ class Scorer:
     ) -> SystemScores:
         """Score a system's output, or its outputs by seed. The first system is the baseline."""
         by_seed = {"": outputs} if isinstance(outputs, Output) else outputs
-        scores, measured = self._score(name, by_seed)
+        scores, measured = self._score(name, by_seed, explains=not bound)
         scores.bound, scores.training = bound, training
         scores.empty_lines = max(map(self._count_empty, by_seed.values()))
         output = next(iter(by_seed.values()))
@@ -67,10 +67,15 @@ class Scorer:
         return scores
 
     def add_floor(self, copied_source: Output) -> None:
-        self._floor, _ = self._score("source copied", {"": copied_source})
+        self._floor, _ = self._score("source copied", {"": copied_source}, explains=False)
 
-    def _score(self, name: str, outputs: Mapping[str, Output]) -> tuple[SystemScores, Measured]:
-        seeds = {seed: self._metrics.measure(output) for seed, output in outputs.items()}
+    def _score(
+        self, name: str, outputs: Mapping[str, Output], *, explains: bool
+    ) -> tuple[SystemScores, Measured]:
+        seeds = {
+            seed: self._metrics.measure(output, explains=explains)
+            for seed, output in outputs.items()
+        }
         first = next(iter(seeds.values()))
         estimates = self._estimates[name] = {
             metric: self._bootstrap.estimate([one.counts[metric] for one in seeds.values()], name)

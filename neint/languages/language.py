@@ -269,8 +269,8 @@ class Language:
     def lemma(self, word: str) -> str | None:
         """The base form in lower case, if the language's dictionary has the word."""
         lemmas = morphology.lemmas(self.code)
-        found = lemmas.get(word) or lemmas.get(self.lower(word)) or lemmas.get(word.capitalize())
-        return found and self.lower(self.fold(found))
+        found = lemmas[word] or lemmas[self.lower(word)] or lemmas[word.capitalize()]
+        return self.lower(self.fold(found)) if found else None
 
     def knows(self, word: str) -> bool:
         """Whether the language's dictionary has the word, so that its forms are no guess."""
@@ -278,11 +278,11 @@ class Language:
 
     def is_common_word(self, word: str) -> bool:
         """Whether the language's dictionary has it in lower case."""
-        return morphology.lemmas(self.code).get(self.lower(word), "").islower()
+        return morphology.lemmas(self.code)[self.lower(word)].islower()
 
     def may_be_a_persons_name(self, word: str) -> bool:
         """Whether the language's dictionary has it with its capital, or not at all."""
-        return morphology.lemmas(self.code).get(word) == word or not self.knows(word)
+        return morphology.lemmas(self.code)[word] == word or not self.knows(word)
 
     def stem(self, word: str) -> str:
         return morphology.stemmer(self.code)(self.lower(word))
@@ -318,7 +318,7 @@ class Language:
         A name is empty if it is inflected, and nothing tells its base form.
         """
         for name, _ in names:
-            lemma = morphology.lemmas(self.code).get(name, "") if self.names_inflect else ""
+            lemma = morphology.lemmas(self.code)[name] if self.names_inflect else ""
             yield lemma if lemma[:1].isupper() else name
 
     @property

@@ -5,21 +5,23 @@ from functools import cache, lru_cache
 from typing import Any
 
 from neint.runtime.cache import cache_folder
+from neint.runtime.memo import Memo
 
 _WORDS_TO_REMEMBER = 100_000
 
 
 @cache
 def lemmas(code: str) -> Mapping[str, str]:
-    """simplemma's dictionary from a word to its base form. Empty for a language that it lacks."""
+    """simplemma's base form of any word. It is empty for a word or a language that it lacks."""
     from simplemma import __version__
     from simplemma.strategies.dictionaries import TrieDictionaryFactory
 
     factory = TrieDictionaryFactory(disk_cache_dir=str(cache_folder() / "lemmas" / __version__))
     try:
-        return factory.get_dictionary(code)
+        known = factory.get_dictionary(code)
     except ValueError:
-        return {}
+        known = {}
+    return Memo[str, str](lambda word: known.get(word, ""), _WORDS_TO_REMEMBER)
 
 
 @cache

@@ -15,7 +15,8 @@ from neint.files.given import Names
 from neint.files.name_lists import digest_of_names, load_names, read_names
 from neint.languages import Language, Pair
 from neint.names.indexes import cached_index
-from neint.names.matching import Matcher, Strictness, leftmost_longest
+from neint.names.matching import Matcher, leftmost_longest
+from neint.names.tokens import Strictness
 from neint.runtime.garbage import without_collector
 from neint.text.sentence import Span
 

@@ -15,7 +15,8 @@ from neint.languages import Language
 from neint.names.dictionary import Dictionary, Occurrence
 from neint.names.filling import Fill, Filling, Request
 from neint.names.knowledge import Knowledge
-from neint.names.matching import Matcher, Strictness
+from neint.names.matching import Matcher
+from neint.names.tokens import Strictness
 from neint.text.sentence import UNTYPED, Sentence, Span
 
 _MOST_NAMES = 2000

@@ -15,8 +15,9 @@ from marisa_trie import BytesTrie
 from ne_translator.chinese import place_stem, simplified
 from ne_translator.names import lookup_key
 from neint.languages import Language
-from neint.names.matching import Matcher, Strictness
+from neint.names.matching import Matcher
 from neint.names.places import territories
+from neint.names.tokens import Strictness
 from neint.runtime.cache import cache_folder, make_once
 from neint.text.sentence import Span
 

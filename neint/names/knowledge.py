@@ -10,8 +10,9 @@ from typing import NamedTuple
 from ne_translator.memory import Memory
 from neint.languages import Pair
 from neint.names.dictionary import Dictionary
-from neint.names.matching import Matcher, Strictness
+from neint.names.matching import Matcher
 from neint.names.spotting.spotter import Spotter
+from neint.names.tokens import Strictness
 
 MEMORY = "memory.json"
 NAME_FILES = ("dictionary.tsv", "lexicon.tsv", "names.tsv", "guesses.tsv", "name-model", MEMORY)

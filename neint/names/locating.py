@@ -8,7 +8,14 @@ from ne_translator.chinese import conventional_place, place_stem, simplified, su
 from ne_translator.names import PART
 from neint.languages.language import Stretch
 from neint.names.gazetteer import cities, territories_in
-from neint.names.likeness import AS_A_FORM, by_consonants, by_letters, faint_likeness, sound
+from neint.names.likeness import (
+    AS_A_FORM,
+    by_consonants,
+    by_letters,
+    faint_likeness,
+    skeleton,
+    sound,
+)
 from neint.names.readings import SPACED_WORD, Reading, Word
 from neint.text.sentence import Span
 
@@ -131,10 +138,11 @@ def _likeness(word: Word, own: Reading, twin: Word, other: Reading) -> float:
         return _LEAST_ALIKE if sorted(word.sound) == sorted(twin.sound) else 0
     if own.language.scripts == other.language.scripts:
         return letters if letters >= _LEAST_ALIKE else 0
-    starts_alike = word.skeleton[:1] == twin.skeleton[:1] or word.sound[0] == twin.sound[0]
+    ours, theirs = skeleton(word.text, own.language), skeleton(twin.text, other.language)
+    starts_alike = ours[:1] == theirs[:1] or word.sound[0] == twin.sound[0]
     if not starts_alike or letters < _LEAST_LETTERS_BESIDE_CONSONANTS:
         return 0
-    alike = max(letters, by_consonants(word.skeleton, twin.skeleton))
+    alike = max(letters, by_consonants(ours, theirs))
     is_long = min(len(word.sound), len(twin.sound)) >= _LONG
     return alike if alike >= (_LEAST_ALIKE_IF_LONG if is_long else _LEAST_ALIKE) else 0
 

@@ -1,59 +1,31 @@
-"""The one answer to "does this name stand here?", for dictionaries, memory, scores and reports.
-
-Names and text are cut into tokens: a word, or any other character but a space. Tokens are compared
-without their typography, and as forms of each other where the language says so.
-"""
+"""The one answer to "does this name stand here?", for dictionaries, memory, scores and reports."""
 
 from __future__ import annotations
 
-import unicodedata
-from collections.abc import Collection, Iterable, Iterator
-from enum import IntEnum
-from itertools import accumulate, chain
+from collections.abc import Collection, Iterable
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-import regex
 from marisa_trie import BytesTrie
 
-from ne_translator.names import DOTS
 from neint.languages import Language, Likeness
-from neint.languages.language import Stretch
+from neint.names.tokens import (
+    LOOSE,
+    TOKEN,
+    Strictness,
+    TokenReader,
+    Way,
+    exact_reader,
+    fold,
+    index_words,
+)
 from neint.runtime.memo import Memo
 from neint.text.sentence import Span
-from neint.text.words import UNSPACED
 
-_LETTER = rf"[\w--[{UNSPACED}\N{{MODIFIER LETTER APOSTROPHE}}]]"
-_TOKEN = regex.compile(rf"(?V1)({_LETTER}[{_LETTER}\xad\u2060]*|[^\s\p{{Cf}}]\p{{M}}*)")
-_TYPOGRAPHY = str.maketrans(
-    {
-        **dict.fromkeys(DOTS, "."),
-        **dict.fromkeys("’‘ʼ`´′׳", "'"),
-        **dict.fromkeys("“”„«»״", '"'),
-        **dict.fromkeys("‐‑‒–−־", "-"),
-        **dict.fromkeys("\xad\u200c\u200d\u2060", None),  # hints for breaking and joining
-    }
-)
-_LONGEST_ACRONYM = 3
-"""US is not Us, but MUNICH is Munich."""
 _STEPS_TO_REMEMBER, _STEPS_FOR_EACH_NAME = 100_000, 5
 """Whichever is more. So memory follows the names, and not the text."""
 _NAMES, _WORDS = "names.marisa", "words.marisa"
-_ROOT = "~"
-"""Sets a root apart from a word in lower case, among the keys of a name's words."""
-_SAME, _LOOSE = Likeness.SAME, Likeness.LOOSE
-"""For the hot loops, where it is slow to look up a member of an enum."""
-
-
-class Strictness(IntEnum):
-    EXACT = 0
-    """Only typography may differ. Particles may be written onto the name."""
-    GENITIVE = 1
-    """So may the genitive's ending."""
-    FORMS = 2
-    """The name may also be inflected, or be in capitals."""
-    TERM = 3
-    """It is an ordinary word, which may also be in any case, or be a part of a compound."""
 
 
 class Match(NamedTuple):
@@ -66,27 +38,18 @@ class Match(NamedTuple):
     likeness: Likeness
 
 
-class _Reading(NamedTuple):
-    """Tokens of the text, taken for the first words of some name."""
-
-    words: str
-    likeness: Likeness
-    letters_before: int = 0
-    letters_after: int = 0
-
-
 class _State(dict[str, "_State | None"]):
     """Where some tokens lead. By the next token it gives the next state, or None at a dead end."""
 
-    __slots__ = ("_matcher", "names", "readings")
+    __slots__ = ("_matcher", "names", "ways")
 
-    def __init__(self, matcher: Matcher, readings: list[_Reading]) -> None:
-        self._matcher, self.readings = matcher, readings
-        self.names = matcher._whole_names(readings)
+    def __init__(self, matcher: Matcher, ways: list[Way]) -> None:
+        self._matcher, self.ways = matcher, ways
+        self.names = matcher._whole_names(ways)
 
     def __missing__(self, token: str) -> _State | None:
-        readings = self._matcher._read_on(self.readings, token)
-        state = self[token] = _State(self._matcher, readings) if readings else None
+        ways = self._matcher._read_on(self.ways, token)
+        state = self[token] = _State(self._matcher, ways) if ways else None
         return state
 
 
@@ -97,11 +60,12 @@ class Matcher:
         self, names: BytesTrie, words: BytesTrie, language: Language, strictness: Strictness
     ) -> None:
         self._names, self._words, self._language = names, words, language
-        self._genitive = language.genitive if strictness >= Strictness.GENITIVE else ""
-        self._takes_forms = strictness >= Strictness.FORMS
-        self._is_for_terms = strictness is Strictness.TERM
+        self._reader = (
+            TokenReader(words, language, strictness)
+            if strictness >= Strictness.FORMS
+            else exact_reader(language, strictness)
+        )
         self._most_remembered = max(_STEPS_TO_REMEMBER, _STEPS_FOR_EACH_NAME * len(names))
-        self._has_roots = any(words.iterkeys(_ROOT))
         self._forget()
 
     @classmethod
@@ -116,26 +80,18 @@ class Matcher:
         cls, names: Iterable[tuple[str, str]], language: Language, strictness: Strictness
     ) -> Matcher:
         """Each name comes with the value that its matches are to have."""
-        folded = Memo[str, str](lambda token: _fold(token, language))
+        folded = Memo[str, str](lambda token: fold(token, language))
         all_inflect = language.names_inflect or strictness is Strictness.TERM
         inflecting: set[str] = set()
         spelled = []
         for name, value in names:
-            if words := list(map(folded.__getitem__, _TOKEN.findall(name, concurrent=False))):
+            if words := list(map(folded.__getitem__, TOKEN.findall(name, concurrent=False))):
                 spelled.append((" ".join(words), value.encode()))
                 if all_inflect or name.islower():
                     inflecting.update(words)
-
-        def keys(word: str) -> Iterator[str]:
-            yield language.lower(word)
-            if word in inflecting:
-                yield from (_ROOT + root for root in (language.lower(word), *language.roots(word)))
-
         vocabulary = set(folded.values()) if strictness >= Strictness.FORMS else ()
-        indexed = (
-            (key, word.encode()) for word in vocabulary if word != _ROOT for key in keys(word)
-        )
-        return cls(BytesTrie(spelled), BytesTrie(indexed), language, strictness)
+        index = index_words(vocabulary, inflecting, language)
+        return cls(BytesTrie(spelled), index, language, strictness)
 
     def save(self, folder: Path) -> None:
         self._names.save(str(folder / _NAMES))
@@ -158,7 +114,7 @@ class Matcher:
         if self._remembered > self._most_remembered:
             self._forget()
         # Tokens, with what lies before, between and after them. To free the GIL would take longer.
-        pieces = _TOKEN.split(text, concurrent=False)
+        pieces = TOKEN.split(text, concurrent=False)
         tokens = [*pieces[1::2], ""]
         found = []
         for first, state in enumerate(map(self._start.__getitem__, tokens)):
@@ -176,11 +132,11 @@ class Matcher:
         for first, after, names in found:
             start, end = offsets[2 * first], offsets[2 * after - 1]
             for (_, likeness, letters_before, letters_after), values in names:
-                is_clear = likeness > _LOOSE or after - first > 1
+                is_clear = likeness > LOOSE or after - first > 1
                 if is_clear or (text.isupper() and tokens[first].isupper()):
                     match = Match(start + letters_before, end - letters_after, values, likeness)
                     matches.append(match)
-        if not self._takes_forms:
+        if not self._reader.takes_forms:
             return matches
         vouched_for = {(entity.start, entity.end) for entity in entities}
         return [
@@ -191,90 +147,35 @@ class Matcher:
 
     def _forget(self) -> None:
         self._remembered = 0
-        self._readings = Memo(self._read)
         self._start = _State(self, [])
 
-    def _read_on(self, so_far: list[_Reading], token: str) -> list[_Reading]:
-        """The readings that one more token continues, or that it starts if there are none."""
+    def _read_on(self, so_far: list[Way], token: str) -> list[Way]:
+        """The ways that one more token continues, or that it starts if there are none."""
         self._remembered += 1
-        readings = self._readings[token]
+        ways = self._reader.ways[token]
         if not so_far:
-            return [one for one in readings if any(self._names.iterkeys(one.words))]
+            return [one for one in ways if any(self._names.iterkeys(one.words))]
         longer = []
         for before in so_far:
-            for word, likeness, letters_before, letters_after in readings:
+            for word, likeness, letters_before, letters_after in ways:
                 words = f"{before.words} {word}"
                 starts_a_name = not letters_before and any(self._names.iterkeys(words))
                 if starts_a_name and self._may_go_on(before):
                     weaker = min(before.likeness, likeness)
-                    longer.append(_Reading(words, weaker, before.letters_before, letters_after))
+                    longer.append(Way(words, weaker, before.letters_before, letters_after))
         return longer
 
-    def _may_go_on(self, reading: _Reading) -> bool:
+    def _may_go_on(self, way: Way) -> bool:
         """A noun inside a name may be in the genitive, as in des Klosters Andechs."""
-        if not reading.letters_after:
+        if not way.letters_after:
             return True
-        language, noun = self._language, reading.words.rpartition(" ")[2]
-        is_genitive = reading.letters_after == len(language.genitive)
-        return is_genitive and self._takes_forms and language.knows(noun)
+        language, noun = self._language, way.words.rpartition(" ")[2]
+        is_genitive = way.letters_after == len(language.genitive)
+        return is_genitive and self._reader.takes_forms and language.knows(noun)
 
-    def _whole_names(self, readings: list[_Reading]) -> list[tuple[_Reading, tuple[str, ...]]]:
-        found = ((reading, self._names.get(reading.words)) for reading in readings)
+    def _whole_names(self, ways: list[Way]) -> list[tuple[Way, tuple[str, ...]]]:
+        found = ((way, self._names.get(way.words)) for way in ways)
         return [(one, tuple(map(bytes.decode, values))) for one, values in found if values]
-
-    def _read(self, token: str) -> list[_Reading]:
-        """All the names' words that a token, or a stretch of it, may be."""
-        readings = [
-            _Reading(word, min(likeness, at_most), start, len(token) - end)
-            for (start, end), at_most in self._stretches(token).items()
-            for word, likeness in self._words_like(_fold(token[start:end], self._language)).items()
-            if word
-        ]
-        ending = self._genitive
-        if ending and token.endswith(ending) and token != ending:
-            name = _fold(token.removesuffix(ending), self._language)
-            readings = [one for one in readings if one.words != name]
-            readings.append(_Reading(name, Likeness.FORM, 0, len(ending)))
-        return readings
-
-    def _stretches(self, token: str) -> dict[Stretch, Likeness]:
-        """The parts of a token that may be a word, each with how sure that is at best."""
-        language, stretches = self._language, {(0, len(token)): _SAME}
-        if rests := list(language.rests(token)):
-            stretches |= dict.fromkeys(language.without_particles(token), _SAME)
-        if self._is_for_terms:
-            stretches |= dict.fromkeys(language.compound_parts(token), _SAME)
-        for rest in rests:
-            stretches.setdefault(rest, _LOOSE)
-        return stretches
-
-    def _words_like(self, word: str) -> dict[str, Likeness]:
-        if not self._takes_forms:
-            return {word: _SAME}
-        keys = [lower := self._language.lower(word)]
-        if self._has_roots:
-            keys += [_ROOT + root for root in {lower, *self._language.roots(word)}]
-        found = chain.from_iterable(self._words.get(key, ()) for key in keys)
-        likenesses = {base: self._likeness(word, base) for base in map(bytes.decode, set(found))}
-        return {base: likeness for base, likeness in sorted(likenesses.items()) if likeness}
-
-    def _likeness(self, word: str, base: str) -> Likeness:
-        if word == base:
-            return Likeness.SAME
-        is_term = self._is_for_terms
-        if word[:1].islower() and base[:1].isupper() and not is_term:
-            return Likeness.NONE  # apple is not Apple
-        if self._language.lower(word) != self._language.lower(base):
-            may_inflect = is_term or self._language.names_inflect or base.islower()
-            is_acronym = base.isupper() or (word.isupper() and len(word) <= _LONGEST_ACRONYM)
-            if not may_inflect or (is_acronym and not is_term):
-                return Likeness.NONE
-            found = self._language.likeness(word, self._language.lower(base) if is_term else base)
-            return max(found, self._language.likeness(word, base)) if is_term else found
-        if is_term or (base.islower() and not word.isupper()):
-            return Likeness.FORM
-        is_shouted = word.isupper() and len(word) > _LONGEST_ACRONYM
-        return Likeness.FORM if is_shouted else Likeness.LOOSE
 
 
 def leftmost_longest(matches: Iterable[Match]) -> list[Match]:
@@ -284,11 +185,3 @@ def leftmost_longest(matches: Iterable[Match]) -> list[Match]:
         if not chosen or match.start >= chosen[-1].end:
             chosen.append(match)
     return chosen
-
-
-def _fold(token: str, language: Language) -> str:
-    if token.isascii():
-        return language.fold(token.replace("`", "'"))  # the only typography that ASCII has
-    # Twice, since NFKC would turn an accent that is typed for an apostrophe into a space.
-    token = unicodedata.normalize("NFKC", token.translate(_TYPOGRAPHY))
-    return language.fold(token.translate(_TYPOGRAPHY))

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from ne_translator.names import Name
 from neint.languages import Language
 from neint.names.dictionary import Entries
-from neint.names.matching import Match, Matcher, Strictness
+from neint.names.matching import Match, Matcher
+from neint.names.tokens import Strictness
 
 
 class Outcome(NamedTuple):

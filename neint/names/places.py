@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from babel.core import get_global
 
 from neint.languages import Language
-from neint.names.matching import Matcher, Strictness
+from neint.names.matching import Matcher
+from neint.names.tokens import Strictness
 from neint.text.sentence import Sentence, Span
 
 _NOT_PLACES = {"001", "EZ", "QO", "XA", "XB", "ZZ"}

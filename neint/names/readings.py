@@ -12,7 +12,7 @@ from rapidfuzz.distance import Indel
 from ne_translator.names import PART
 from neint.languages import Language
 from neint.names.gazetteer import Territory, cities, territories_in
-from neint.names.likeness import skeleton, sound
+from neint.names.likeness import sound
 from neint.text.sentence import UNTYPED, Place, Sentence, Span
 from neint.text.words import UNSPACED, is_word
 
@@ -42,7 +42,6 @@ class Word(NamedTuple):
     end: int
     text: str
     sound: str
-    skeleton: str
     is_name_like: bool
 
 
@@ -50,6 +49,12 @@ class Reading:
     def __init__(self, sentence: Sentence, language: Language) -> None:
         self.sentence, self.text, self.language = sentence, sentence.text, language
         self._words: dict[tuple[int, int], Word] = {}
+
+    def forget_words(self) -> None:
+        """Free what takes the most memory. It is worked out again if it is asked for."""
+        self._words.clear()
+        for name in ("words", "plain_words", "_sounds"):
+            vars(self).pop(name, None)
 
     def name(self, span: Span) -> str:
         return self.text[span.start : span.end]
@@ -60,14 +65,16 @@ class Reading:
 
     def territory_of(self, start: int, end: int) -> frozenset[str]:
         """The codes of the country that a stretch is, or is a part of."""
-        around = (one for one in self.territories if one.start <= start and end <= one.end)
-        return next((one.codes for one in around), frozenset())
+        for one in self.territories:
+            if one.start <= start and end <= one.end:
+                return one.codes
+        return frozenset()
 
     @cached_property
     def words(self) -> list[Word]:
         """In a script without spaces, also each run of a few words, since a name may be cut up."""
         language = self.language
-        places = [word.span() for word in SPACED_WORD.finditer(self.text)]
+        places = [word.span() for word in SPACED_WORD.finditer(self.text, concurrent=False)]
         for start, end in list(places):
             rests = language.without_particles(self.text[start:end])
             places += [(start + first, start + last) for first, last in rests]
@@ -79,15 +86,13 @@ class Reading:
     @cached_property
     def plain_words(self) -> list[Place]:
         """Those that spaces and punctuation part, in order."""
-        return [
-            Place(word.start(), word.end(), word[0]) for word in SPACED_WORD.finditer(self.text)
-        ]
+        words = SPACED_WORD.finditer(self.text, concurrent=False)
+        return [Place(word.start(), word.end(), word[0]) for word in words]
 
     def word(self, start: int, end: int) -> Word:
         if (place := (start, end)) not in self._words:
-            text, language = self.text[start:end], self.language
-            sounds = sound(text, language), skeleton(text, language)
-            self._words[place] = Word(start, end, text, *sounds, self._is_name_like(start, end))
+            text, is_name_like = self.text[start:end], self._is_name_like(start, end)
+            self._words[place] = Word(start, end, text, sound(text, self.language), is_name_like)
         return self._words[place]
 
     def words_like(self, word: Word) -> list[Word]:
@@ -247,7 +252,9 @@ class Reading:
     def _capitalised(self) -> Iterator[Span]:
         """Runs of words with a capital that no dictionary has, and that are no dates or peoples."""
         run: Span | None = None
-        for word in SPACED_WORD.finditer(self.text):
+        for word in SPACED_WORD.finditer(self.text, concurrent=False):
+            if not word[0][0].isupper():
+                continue
             span = Span(word.start(), word.end(), UNTYPED)
             if self._has_a_names_capital(word[0], span):
                 if run and self.text[run.end : span.start] in (" ", "-"):
@@ -259,7 +266,7 @@ class Reading:
             yield run
 
     def _has_a_names_capital(self, word: str, span: Span) -> bool:
-        if len(word) < 2 or not word[0].isupper() or any(map(span.overlaps, self.sentence.others)):
+        if len(word) < 2 or any(map(span.overlaps, self.sentence.others)):
             return False
         if any(map(span.overlaps, self.sentence.entities)):
             return False

@@ -135,29 +135,26 @@ def _form_of(
 ) -> Word | None:
     """A name that had to be transliterated may be spelled in any way that sounds the same."""
     language, wanted = output.language, _plain(word.text, output.language)
-    is_ordinary = reference.is_ordinary(word.text)
-    for one in output.words:
-        if are_other_countries(word, reference, one, output):
-            continue
-        if one.text.islower() and (
-            is_person or len(wanted) < _SHORTEST_IN_A_COMPOUND - is_ordinary
-        ):
-            continue
+    shortest_in_lower_case = _SHORTEST_IN_A_COMPOUND - reference.is_ordinary(word.text)
+    may_be_in_lower_case = not is_person and len(wanted) >= shortest_in_lower_case
+    may_be_in_a_compound = (
+        language.capitalises_nouns and not is_person and len(wanted) >= _SHORTEST_IN_A_COMPOUND
+    )
+
+    def is_form(one: Word) -> bool:
         own = _plain(one.text, language)
         if own == wanted or (one.sound == word.sound and not is_copied):
-            return one
-        may_be_a_form = own[:2] == wanted[:2] and len(wanted) > 2
-        if may_be_a_form and are_forms(word.text, one.text, language, is_person=is_person):
-            if not cities().are_different(word.text, one.text):
-                return one
-        elif (
-            language.capitalises_nouns
-            and len(wanted) >= _SHORTEST_IN_A_COMPOUND
-            and wanted in own
-            and not is_person
-        ):
-            return one
-    return None
+            return True
+        starts_alike = own[:2] == wanted[:2] and len(wanted) > 2
+        if starts_alike and are_forms(word.text, one.text, language, is_person=is_person):
+            return not cities().are_different(word.text, one.text)
+        return may_be_in_a_compound and wanted in own
+
+    words = (one for one in output.words if may_be_in_lower_case or not one.text.islower())
+    forms = filter(is_form, words)
+    return next(
+        (one for one in forms if not are_other_countries(word, reference, one, output)), None
+    )
 
 
 def _country(word: Word, reference: Reading, output: Reading) -> Word | None:

@@ -16,7 +16,7 @@ from neint.ner import Tagger, device_for, load_tagger, make_ready
 from neint.ner.batches import batches
 from neint.ner.choices import MULTILINGUAL, PLACES, caveat, tags_any_text
 from neint.runtime.errors import RunError
-from neint.runtime.hardware import Device, DeviceChoice, count_cores
+from neint.runtime.hardware import Device, DeviceChoice, count_cores, keep_freed_memory
 from neint.runtime.processes import start_pool
 from neint.runtime.progress import say
 from neint.text.sentence import Sentence, Span
@@ -133,4 +133,5 @@ def tagging(
 
 
 def _tag(tagger: str, language: Language, lines: Sequence[str]) -> list[Sentence]:
+    keep_freed_memory()
     return list(TaggerOf(tagger, language).tag(lines))

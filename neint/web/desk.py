@@ -18,8 +18,9 @@ from neint.files.lines import WholeText
 from neint.languages import Language, find_language
 from neint.methods.base import Translation
 from neint.names.dictionary import Dictionary
-from neint.names.matching import Matcher, Strictness
+from neint.names.matching import Matcher
 from neint.names.tagging import TaggerOf
+from neint.names.tokens import Strictness
 from neint.ner.choices import choose_taggers
 from neint.translation.documents import translate_document
 from neint.translation.served import ServedTranslator, Text

@@ -107,7 +107,7 @@ class German(Language):
         """As far as its ending shows. An s may as well be the genitive's."""
         noun = word.rpartition("-")[2]
         noun = noun if self.knows(noun) else noun[max(self.seams(noun), default=0) :].capitalize()
-        lemma = morphology.lemmas(self.code).get(noun, noun)
+        lemma = morphology.lemmas(self.code)[noun] or noun
         return noun.istitle() and lemma != noun and not noun.endswith("s")
 
     def _plural(self, name: str, before: str) -> str | None:
@@ -145,7 +145,7 @@ class German(Language):
 
     def _may_end(self, compound: str, noun: str) -> bool:
         """Meldungen does not end in Gen, as its base form shows."""
-        lemma = morphology.lemmas(self.code).get(noun, "")
+        lemma = morphology.lemmas(self.code)[noun]
         is_long_enough = len(lemma) >= _SHORTEST_NOUN or lemma in _SHORT_NOUNS
         whole = self.lemma(compound)
         is_its_end = whole is None or whole.endswith(self.fold(lemma.lower()))
@@ -236,7 +236,7 @@ class German(Language):
 
     def _nominative(self, noun: str, times: Counter[str], *, is_person: bool) -> str:
         """Without the genitive's s or the dative's n, if the dictionary or the text shows one."""
-        lemma = morphology.lemmas(self.code).get(noun, noun)
+        lemma = morphology.lemmas(self.code)[noun] or noun
         if not is_person and noun in (f"{lemma}s", f"{lemma}es"):
             return lemma
         place = noun.removesuffix("er")

@@ -32,49 +32,51 @@ Variants = Callable[[str, int, str], range | None]
 """Where a text has a listed variant of a reference's name, given with its line."""
 
 
+class _Line(NamedTuple):
+    source: Reading
+    choices: list[list[Shared]]
+    """The names of each reference that has any."""
+
+    def forget_words(self) -> None:
+        for reading in (self.source, *(names[0].reference for names in self.choices)):
+            reading.forget_words()
+
+
 class Accuracy:
     def __init__(self, data: TestData, variants: Variants) -> None:
         self._language, self._variants = data.pair.target, variants
-        self._sources: list[Reading] = []
-        self._shared: list[list[list[Shared]]] = []
-        """By line and reference."""
-        for sentence, marked in zip(data.source or [], data.references, strict=True):
+        self.types = Counter[str]()
+        """Of the first reference's names."""
+        self._lines: dict[int, _Line] = {}
+        """Those that have names, by their number."""
+        both = zip(data.source or [], data.references, strict=True)
+        for number, (sentence, references) in enumerate(both):
             source = _reading(sentence, data.pair.source)
-            references = [_reading(one, self._language) for one in marked]
-            self._sources.append(source)
-            self._shared.append([_shared_names(source, one) for one in references])
-            for one in (source, *references):
-                one.forget_words()
-        every = (one for line in self._shared for names in line for one in names)
+            shared = [_shared_names(source, _reading(one, self._language)) for one in references]
+            self.types.update(one.name.type for names in shared[:1] for one in names)
+            if choices := list(filter(None, shared)):
+                self._lines[number] = _Line(source, choices)
+                self._lines[number].forget_words()
+        every = (one for line in self._lines.values() for names in line.choices for one in names)
         self._strictly = Strictly((one.reference.name(one.name) for one in every), self._language)
-
-    def count(self) -> Counter[str]:
-        """The first reference's names, by type."""
-        return Counter(
-            one.name.type for line in self._shared for names in line[:1] for one in names
-        )
 
     def judge(self, output: Output, *, explains: bool = True) -> Verdicts:
         """A line is held to the reference whose names it has most fully.
 
         With `explains`, a miss also says what the output has in its place.
         """
-        judged: Verdicts = []
-        for line, sentence in enumerate(output.sentences):
-            choices = list(filter(None, self._shared[line]))
-            if not choices:
-                judged.append([])
-                continue
-            reading, source = _reading(sentence, self._language), self._sources[line]
-            each = [(self._judge_line(names, reading, line), names) for names in choices]
-            verdicts, names = max(each, key=lambda one: share_and_count(one[0]))
-            judged.append(_explained(verdicts, names, source, reading) if explains else verdicts)
-            for one in (source, names[0].reference):
-                one.forget_words()
+        judged: Verdicts = [[] for _ in output.sentences]
+        for number, line in self._lines.items():
+            reading = _reading(output.sentences[number], self._language)
+            each = [(self._judge_line(names, reading, number), names) for names in line.choices]
+            judged[number], names = max(each, key=lambda one: share_and_count(one[0]))
+            if explains:
+                judged[number] = _explained(judged[number], names, line.source, reading)
+            line.forget_words()
         return judged
 
     def _judge_line(self, names: Sequence[Shared], output: Reading, line: int) -> list[Verdict]:
-        source, texts = self._sources[line], [one.reference.name(one.name) for one in names]
+        source, texts = self._lines[line].source, [one.reference.name(one.name) for one in names]
         exact = self._strictly([[text] for text in texts], output.text)
         return [
             Verdict(

@@ -117,7 +117,7 @@ class Scorer:
         subsets = {"nonNE": len(metrics.non_ne), "random300": len(metrics.random300)}
         if data.frequencies is not None:
             subsets |= {band: bands[band] for band in FREQUENCY_BANDS}
-        shared = metrics.accuracy.count() if metrics.accuracy else None
+        shared = metrics.accuracy.types if metrics.accuracy else None
         test = TestSet(
             name=data.name,
             lines=len(data.references),

@@ -1,6 +1,7 @@
 """Paired bootstrap resampling (Koehn 2004) over per-sentence counts."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -49,11 +50,16 @@ class Bootstrap:
 
     def __init__(self, lines: Sequence[list[str]]) -> None:
         """Lines are drawn by the rank of their texts, so their order in the file plays no part."""
-        count, random = len(lines), np.random.default_rng(_SEED)
-        order = np.array(sorted(range(count), key=lines.__getitem__))
-        self._weights = np.empty((RESAMPLES, count), np.uint8)  # how often each line is drawn
-        for weights in self._weights:
-            weights[:] = np.bincount(order[random.integers(count, size=count)], minlength=count)
+        self._order = np.array(sorted(range(len(lines)), key=lines.__getitem__))
+
+    @cached_property
+    def _weights(self) -> NDArray[np.uint8]:
+        """Resamples x lines: how often each is drawn. It is large, so it is made late."""
+        count, random = len(self._order), np.random.default_rng(_SEED)
+        weights = np.empty((RESAMPLES, count), np.uint8)
+        for row in weights:
+            row[:] = np.bincount(self._order[random.integers(count, size=count)], minlength=count)
+        return weights
 
     def _totals(self, rows: Floats) -> Floats:
         """Of each resample. A few lines at a time, since the weights are turned into floats."""

@@ -1,6 +1,7 @@
 """What Russian and Ukrainian share: pymorphy declines their names, known or not."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from functools import lru_cache
 from typing import Any, ClassVar
 
 import regex
@@ -18,6 +19,7 @@ _LAST_WORDS = regex.compile(rf"(?r)(?:({_WORD.pattern}) +){{0,3}}")
 _IF_GOVERNED = 20
 """How much likelier a case is if the word before asks for it."""
 _SAME_CASE = {"loc2": "loct", "gen2": "gent", "acc2": "accs"}
+_WORDS_TO_REMEMBER = 20_000
 
 
 class Declining(Language):
@@ -29,13 +31,8 @@ class Declining(Language):
 
     def likeness(self, word: str, base: str) -> Likeness:
         """A name keeps its number and gender. So Иванов is no form of Иван."""
-        readings = analyses(self.code, base)
-        nominatives = [one for one in readings if one.tag.case == "nomn"]
-        for reading in readings if base.islower() else nominatives or readings:
-            for form in reading.lexeme:
-                is_allowed = base.islower() or _agree(form.tag, reading.tag)
-                if is_allowed and self.fold(form.word) == word.lower():
-                    return Likeness.FORM
+        if word.lower() in _forms(base, self):
+            return Likeness.FORM
         if base.islower():
             return super().likeness(word, base)
         # An unknown name's forms are guessed from its end, which may go better from the form.
@@ -185,6 +182,20 @@ class Declining(Language):
                     break
             break
         return changed
+
+
+@lru_cache(_WORDS_TO_REMEMBER)
+def _forms(base: str, language: Language) -> frozenset[str]:
+    """In lower case. A term has all its forms."""
+    readings = analyses(language.code, base)
+    if not base.islower():
+        readings = [one for one in readings if one.tag.case == "nomn"] or readings
+    return frozenset(
+        language.fold(form.word)
+        for reading in readings
+        for form in reading.lexeme
+        if base.islower() or _agree(form.tag, reading.tag)
+    )
 
 
 def _agree(first: Any, second: Any) -> bool:

@@ -52,12 +52,12 @@ def skeleton(word: str, language: Language) -> str:
 
 def by_letters(first: str, second: str) -> float:
     """Of two `sound`s, from 0 to 1."""
-    if first == second:
-        return 1
+    alike = Indel.normalized_similarity(first, second)
+    if first[:_SHORTEST_STEM] != second[:_SHORTEST_STEM]:
+        return alike
     shorter, longer = sorted((first, second), key=len)
     stem = _LAST_VOWELS.sub("", shorter)
     is_form = longer.startswith(stem) and len(longer) - len(stem) <= _LONGEST_ENDING
-    alike = Indel.normalized_similarity(first, second)
     is_long_enough = len(stem) >= _SHORTEST_STEM
     return max(alike, AS_A_FORM) if is_form and is_long_enough else alike
 

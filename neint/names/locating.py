@@ -1,11 +1,12 @@
 """Finds where another line has a name, by what is known and by its spelling. It needs no model."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from functools import lru_cache
 from typing import NamedTuple
 
 from ne_translator.chinese import conventional_place, place_stem, simplified, surname_of
 from ne_translator.names import PART
+from neint.languages import Language
 from neint.languages.language import Stretch
 from neint.names.gazetteer import cities, territories_in
 from neint.names.likeness import (
@@ -27,6 +28,7 @@ _LEAST_ALIKE_IF_ORDINARY = 0.85
 _LEAST_LETTERS_BESIDE_CONSONANTS = 0.4
 _LONGEST_BY_CHANCE = 3
 """In sounds. Words as short are the same or not, and nothing between."""
+_NAMES_TO_REMEMBER = 20_000
 
 
 class Twins(NamedTuple):
@@ -50,10 +52,13 @@ def locate(name: Span, own: Reading, other: Reading) -> Span | None:
 
 def twin_of(word: Word, own: Reading, other: Reading) -> Twins | None:
     """The likest word of the other line, if any is alike enough to be the same name."""
-    twins = (Twins(word, one, _likeness(word, own, one, other)) for one in other.words_like(word))
+    twins = [
+        Twins(word, one, likeness)
+        for one in other.words_like(word)
+        if (likeness := _likeness(word, own, one, other))
+    ]
     ranked = sorted(
-        (one for one in twins if one.likeness),
-        key=lambda one: (-one.likeness, -one.other.is_name_like, -len(one.other.text)),
+        twins, key=lambda one: (-one.likeness, -one.other.is_name_like, -len(one.other.text))
     )
     return next((one for one in ranked if not _are_other_places(one, own, other)), None)
 
@@ -129,11 +134,14 @@ def _inner_words(name: Span, own: Reading) -> Iterator[Word]:
 def _likeness(word: Word, own: Reading, twin: Word, other: Reading) -> float:
     """0 unless they are alike enough to be one name."""
     letters = by_letters(word.sound, twin.sound)
+    are_name_like = word.is_name_like and twin.is_name_like
+    if not are_name_like and letters < _LEAST_ALIKE_IF_ORDINARY:
+        return 0
     is_short = min(len(word.sound), len(twin.sound)) <= _LONGEST_BY_CHANCE
     if letters == 1:
         return 0 if is_short and not twin.is_name_like and len(twin.text) != 2 else 1
-    if not (word.is_name_like and twin.is_name_like):
-        return letters if not is_short and letters >= _LEAST_ALIKE_IF_ORDINARY else 0
+    if not are_name_like:
+        return 0 if is_short else letters
     if word.text.isupper() and twin.text.isupper():  # the GDPR is the RGPD in French
         return _LEAST_ALIKE if sorted(word.sound) == sorted(twin.sound) else 0
     if own.language.scripts == other.language.scripts:
@@ -178,12 +186,19 @@ def territory_in(name: Span, own: Reading, other: Reading) -> Stretch | None:
 
 
 def _city(name: str, own: Reading, other: Reading) -> Stretch | None:
-    language = own.language
-    forms = chain([name, language.lemma(name) or name], language.possible_bases(name))
-    names = next(filter(None, map(cities().other_names, forms)), [])
-    names = [*filter(None, [conventional_place(simplified(name))]), *names]
+    names = _names_of_city(name, own.language)
     places = _places_of(filter(other.language.is_script_of, names), other)
     return next((at for at in places if not other.text[at[0]].islower()), None)
+
+
+@lru_cache(_NAMES_TO_REMEMBER)
+def _names_of_city(name: str, language: Language) -> list[str]:
+    """All its names in any language, or none if no city is called so. The name may be inflected."""
+    names = cities().other_names(name)
+    if not names:
+        bases = [language.lemma(name) or name, *language.possible_bases(name)]
+        names = next(filter(None, map(cities().other_names, bases)), [])
+    return [*filter(None, [conventional_place(simplified(name))]), *names]
 
 
 def _places_of(names: Iterable[str], other: Reading) -> Iterator[Stretch]:

@@ -53,7 +53,7 @@ class Reading:
     def forget_words(self) -> None:
         """Free what takes the most memory. It is worked out again if it is asked for."""
         self._words.clear()
-        for name in ("words", "plain_words", "_sounds"):
+        for name in ("words", "plain_words", "_sounds", "_marked_until"):
             vars(self).pop(name, None)
 
     def name(self, span: Span) -> str:
@@ -132,8 +132,15 @@ class Reading:
             return not word.islower()
         if self.language.separator or self.spells_a_sound(word):
             return True
-        marked = (*self.sentence.entities, *self._shaped_like_names)
-        return any(one.start <= start and end <= one.end for one in marked)
+        return end <= self._marked_until.get(start, 0)
+
+    @cached_property
+    def _marked_until(self) -> dict[int, int]:
+        """For each offset in an entity, or in what is shaped like a name, where that ends."""
+        marked = sorted(
+            [*self.sentence.entities, *self._shaped_like_names], key=lambda one: one.end
+        )
+        return {at: one.end for one in marked for at in range(one.start, one.end)}
 
     @cached_property
     def _shaped_like_names(self) -> list[Span]:

@@ -1,5 +1,6 @@
 """Whether a translation has a reference's name, in any form that a reader would take for it."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
@@ -79,14 +80,20 @@ def _is_a_small_word(first: Place, last: Place) -> bool:
 
 
 def _among_characters(wanted: str, output: Reading) -> Stretch | None:
-    pieces = [_plain(char, output.language) for char in output.text]
-    if not wanted or (at := "".join(pieces).find(wanted)) < 0:
+    letters, ends = _plain_characters(output.text, output.language)
+    if not wanted or (at := letters.find(wanted)) < 0:
         return None
-    ends = list(accumulate(map(len, pieces)))
-    start = next(place for place, end in enumerate(ends) if end > at)
-    end = 1 + ends.index(at + len(wanted)) if at + len(wanted) in ends else len(ends)
+    start, last = bisect_right(ends, at), bisect_left(ends, at + len(wanted))
+    end = last + 1 if ends[last] == at + len(wanted) else len(ends)
     is_in_a_country = output.territory_of(start, end)  # as 罗马 is in 罗马尼亚
     return None if is_in_a_country else (start, end)
+
+
+@lru_cache(maxsize=1)
+def _plain_characters(line: str, language: Language) -> tuple[str, list[int]]:
+    """Its plain letters, and where each character's end. Each of a line's names asks for them."""
+    pieces = [_plain(char, language) for char in line]
+    return "".join(pieces), list(accumulate(map(len, pieces)))
 
 
 def _by_words(name: Span, reference: Reading, output: Reading, is_copied: bool) -> Stretch | None:

@@ -111,6 +111,8 @@ def tagging(
         for sentence in sentences:
             if (number := next(done)) % _LINES_BETWEEN_UPDATES == 0:
                 progress(number, total)
+            if pool and number == total:
+                pool.shutdown(wait=False)  # which frees their memory for the caller
             yield sentence
 
     def start(tagger: str, language: Language, lines: Sequence[str]) -> Iterator[Sentence]:

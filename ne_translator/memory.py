@@ -88,13 +88,15 @@ class Memory:
     """The same for the words of target names."""
     letters: Mapping[str, int] = field(default_factory=dict)
     """How often each character stands in a name that spells a foreign one by its sound."""
+    file: Path | None = field(default=None, compare=False)
+    """What it was loaded from, if it is just as it was stored."""
 
     @classmethod
     def load(cls, path: Path) -> Memory:
         stored = json.loads(path.read_bytes())
         if isinstance(stored, list):  # format 1 has the same parts, without their names
             stored = dict(zip(_STORED_PARTS, stored, strict=False))
-        return cls(Entries(stored.pop("sure"), stored.pop("doubted")), **stored)
+        return cls(Entries(stored.pop("sure"), stored.pop("doubted")), file=path, **stored)
 
     def save(self, path: Path) -> None:
         parts = vars(self.entries) | vars(self)
@@ -104,7 +106,7 @@ class Memory:
     def before(self, other: Memory) -> Memory:
         """Both as one, with this one's entries first, and the other's counts."""
         entries = Entries(other.entries.sure | self.entries.sure, other.entries.doubted)
-        return replace(other, entries=entries, letters=other.letters or self.letters)
+        return replace(other, entries=entries, letters=other.letters or self.letters, file=None)
 
     @property
     def has_corpus(self) -> bool:

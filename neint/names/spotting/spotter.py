@@ -9,9 +9,11 @@ from ne_translator.chinese import place_stem, simplified
 from ne_translator.memory import Entry, Memory
 from ne_translator.names import lookup_key
 from neint.languages import Pair
+from neint.names.indexes import cached_index
 from neint.names.matching import Matcher
 from neint.names.spotting import chinese, spaced
 from neint.names.spotting.claims import CERTAIN, Claim, rest_of_person, settle, typed_by_tagger
+from neint.names.tokens import Strictness
 from neint.text.sentence import UNTYPED, Sentence, Span
 
 _LATIN_WORD = r"[\p{Latin}\d]*\p{Lu}[\p{Latin}\p{M}\d]*"
@@ -31,7 +33,15 @@ class Spotter:
 
     @cached_property
     def _matcher(self) -> Matcher:
-        return Matcher.of(self._memory.entries.sure, self._pair.source)
+        """That of a large memory is made once."""
+        language, file = self._pair.source, self._memory.file
+
+        def make() -> Matcher:
+            return Matcher.of(self._memory.entries.sure, language)
+
+        settings = ["spotter", language.tag]
+        index = file and cached_index(file, settings, lambda folder: make().save(folder))
+        return Matcher.load(index, language, Strictness.EXACT) if index else make()
 
     def spot(self, sentence: Sentence) -> Sentence:
         """The sentence with its names, and the required ones, as entities. Some have no type."""

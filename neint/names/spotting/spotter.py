@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from hashlib import sha256
 
 import regex
 
@@ -33,14 +34,18 @@ class Spotter:
 
     @cached_property
     def _matcher(self) -> Matcher:
-        """That of a large memory is made once."""
+        """Finds memory's sure names. For a large memory it is made once, and kept in the cache."""
         language, file = self._pair.source, self._memory.file
 
         def make() -> Matcher:
             return Matcher.of(self._memory.entries.sure, language)
 
-        settings = ["spotter", language.tag]
-        index = file and cached_index(file, settings, lambda folder: make().save(folder))
+        if file is None:
+            return make()
+        # The file may have been replaced since it was loaded, so the names are in the key too.
+        names = sha256("\n".join(self._memory.entries.sure).encode()).hexdigest()
+        settings = ["spotter", language.tag, names]
+        index = cached_index(file, settings, lambda folder: make().save(folder))
         return Matcher.load(index, language, Strictness.EXACT) if index else make()
 
     def spot(self, sentence: Sentence) -> Sentence:

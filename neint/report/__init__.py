@@ -58,5 +58,9 @@ class Report:
 
 def check_suffix(path: StrPath) -> str:
     if (suffix := Path(path).suffix.lower()) not in SUFFIXES:
-        raise UserError(f"A report's name must end in {', '.join(SUFFIXES)}, and {path} does not.")
+        raise wrong_suffix(path, SUFFIXES)
     return suffix
+
+
+def wrong_suffix(path: StrPath, suffixes: Sequence[str]) -> UserError:
+    return UserError(f"A report's name must end in {', '.join(suffixes)}, and {path} does not.")

@@ -19,7 +19,7 @@ from neint.languages import Pair
 from neint.names.dictionary import Dictionary
 from neint.names.tagging import ToTag, tagging
 from neint.ner.choices import choose_taggers
-from neint.runtime.errors import UserError
+from neint.report import wrong_suffix
 from neint.runtime.hardware import DeviceChoice
 from neint.translation.name_model import open_for_pair
 
@@ -82,9 +82,10 @@ class Checked:
 
 
 def check_findings_suffix(path: StrPath) -> str:
+    """Unlike the report of an evaluation, findings may be compressed."""
     suffixes = (".html", *_TABLES, *_JSON)
     if (suffix := format_suffix(path)) not in suffixes:
-        raise UserError(f"A report's name must end in {', '.join(suffixes)}, and {path} does not.")
+        raise wrong_suffix(path, suffixes)
     return suffix
 
 

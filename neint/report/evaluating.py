@@ -1,6 +1,6 @@
 """Scoring translations that come from anywhere, with no training."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -28,6 +28,9 @@ from neint.runtime.errors import UserError
 from neint.runtime.garbage import without_collector
 from neint.runtime.hardware import DeviceChoice
 from neint.text.sentence import Sentence
+
+_WithNames = Callable[[int, Sentence], Sentence]
+"""Completes the entities of a translation, which comes after the number of its line."""
 
 
 @without_collector()
@@ -62,63 +65,38 @@ def evaluate(
             "Give outputs, and --reference, --entities or --dictionary to score them by."
         )
     texts = read_texts(paths, reference_paths, source, entities, pair, encoding)
-    if dictionary and not texts.source:
-        raise UserError("--dictionary needs --source, to find the names that should be obeyed.")
-    variants = read_names(names, texts.pair, encoding=encoding) if names else []
-    obeyed = Dictionary.read(dictionary, texts.pair, encoding)
-    digests = dict(texts.digests)
-    if names:
-        digests[str(names) if is_path(names) else "<names>"] = digest_of_names(variants)
-    if dictionary:
-        digests[str(dictionary) if is_path(dictionary) else "<dictionary>"] = obeyed.digest
+    lists = _Lists.read(names, dictionary, texts, encoding)
+    digests = texts.digests | lists.digests
+    taggers = _Taggers.choose(texts, ner, second_ner)
 
-    taggers, (ours, theirs) = _Taggers.choose(texts, ner, second_ner), texts.pair
-    flat = [text for line in texts.references for text in line]
-    wanted = [ToTag(taggers.source, ours, texts.source)]
-    wanted += [ToTag(tagger, theirs, flat) for tagger in (taggers.reference, taggers.second)]
-    wanted += [ToTag(taggers.output, theirs, lines) for lines in (*texts.outputs, texts.source)]
-    with tagging(wanted, progress, device) as (tagged_source, marked, again, *tagged, copied):
+    # Each text is used as soon as it is tagged, while the workers go on with the next.
+    with tagging(taggers.to_tag(texts), progress, device) as tagged:
+        tagged_source, marked, second, *translations, copied = tagged
         sources = list(tagged_source)
-
-        def with_carried(line: int, sentence: Sentence) -> Sentence:
-            is_carried = sources and taggers.output == PLACES
-            return carry(sources[line], sentence, texts.pair) if is_carried else sentence
-
-        references = [
-            [with_carried(number, one) for one in line]
-            for number, line in enumerate(_by_line(marked, texts))
-        ]
-        if texts.gold:
-            references = [
-                [one, *line[1:]] for one, line in zip(texts.gold, references, strict=True)
-            ]
-        known = {name for line in references for one in line for name, _ in names_of(one)}
+        with_names = _carrying(sources, taggers, texts.pair)
+        references = _references(marked, texts, with_names)
         frequencies = None
         if train_target is not None:
-            train_target = as_file(train_target, "train_target")
-            trained_on = Surveyor(train_target, read_lines(train_target, encoding))
-            frequencies = count_names(known, trained_on, theirs)
-            check_sentences(surveyed := trained_on.finish(), texts.pair.target)
-            digests[surveyed.name] = surveyed.digest
+            frequencies, digest = _count_in_training(train_target, references, texts.pair, encoding)
+            digests |= digest
         data = TestData(
             name=texts.name,
             pair=texts.pair,
             references=references,
             tagger="gold" if texts.gold else taggers.reference,
-            second_opinion=_by_line(again, texts) if taggers.second else None,
+            second_opinion=_by_line(second, texts) if taggers.second else None,
             source=sources,
             source_is_tagged=bool(taggers.source),
-            variants=NameTable(variants),
-            dictionary=obeyed,
+            variants=lists.variants,
+            dictionary=lists.dictionary,
             mentions=texts.mentions,
             frequencies=frequencies,
         )
-        scorer = Scorer(data)
-        for name, sentences in zip(_system_names(outputs, paths), tagged, strict=True):
-            output = list(starmap(with_carried, enumerate(sentences)))
-            scorer.add(name, Output(output, is_tagged=bool(taggers.output)))
+        scorer, is_tagged = Scorer(data), bool(taggers.output)
+        for name, sentences in zip(_system_names(outputs, paths), translations, strict=True):
+            scorer.add(name, Output(list(starmap(with_names, enumerate(sentences))), is_tagged))
         if texts.source:
-            scorer.add_floor(Output(list(copied), is_tagged=bool(taggers.output)))
+            scorer.add_floor(Output(list(copied), is_tagged))
     results = scorer.results()
     results.run = {"data": digests} | environment()
     return Report(results, [scorer.details()], inputs=[Path(path).absolute() for path in digests])
@@ -152,6 +130,29 @@ def details_of(
     return builder.build(), texts.pair
 
 
+class _Lists(NamedTuple):
+    """The user's accepted variants and dictionary."""
+
+    variants: NameTable
+    dictionary: Dictionary
+    digests: dict[str, str]
+
+    @classmethod
+    def read(
+        cls, names: Names | None, dictionary: Names | None, texts: Texts, encoding: str
+    ) -> Self:
+        if dictionary and not texts.source:
+            raise UserError("--dictionary needs --source, to find the names that should be obeyed.")
+        variants = read_names(names, texts.pair, encoding=encoding) if names else []
+        obeyed = Dictionary.read(dictionary, texts.pair, encoding)
+        digests = {}
+        if names:
+            digests[str(names) if is_path(names) else "<names>"] = digest_of_names(variants)
+        if dictionary:
+            digests[str(dictionary) if is_path(dictionary) else "<dictionary>"] = obeyed.digest
+        return cls(NameTable(variants), obeyed, digests)
+
+
 class _Taggers(NamedTuple):
     """What tags each kind of text, if anything does."""
 
@@ -176,6 +177,50 @@ class _Taggers(NamedTuple):
             source=chosen.get(texts.pair.source) if texts.source else None,
             output=target if target and tags_any_text(target) else None,
         )
+
+    def to_tag(self, texts: Texts) -> list[ToTag]:
+        """In the order of use. The last is the source read as an output, which is the floor."""
+        ours, theirs = texts.pair
+        references = [text for line in texts.references for text in line]
+        return [
+            ToTag(self.source, ours, texts.source),
+            ToTag(self.reference, theirs, references),
+            ToTag(self.second, theirs, references),
+            *(ToTag(self.output, theirs, lines) for lines in texts.outputs),
+            ToTag(self.output, theirs, texts.source),
+        ]
+
+
+def _carrying(sources: Sequence[Sentence], taggers: _Taggers, pair: Pair) -> _WithNames:
+    """A language with no trained tagger also takes the words that sound like the source's names."""
+    if sources and taggers.output == PLACES:
+        return lambda line, sentence: carry(sources[line], sentence, pair)
+    return lambda _, sentence: sentence
+
+
+def _references(
+    tagged: Iterator[Sentence], texts: Texts, with_names: _WithNames
+) -> list[list[Sentence]]:
+    """By line. Gold entities replace the tagger's in the first reference."""
+    references = [
+        [with_names(number, one) for one in line]
+        for number, line in enumerate(_by_line(tagged, texts))
+    ]
+    if texts.gold:
+        return [[gold, *line[1:]] for gold, line in zip(texts.gold, references, strict=True)]
+    return references
+
+
+def _count_in_training(
+    train_target: Lines, references: Sequence[Sequence[Sentence]], pair: Pair, encoding: str
+) -> tuple[dict[str, int], dict[str, str]]:
+    """How often the file has each name of the references, and its digest by its path."""
+    names = {name for line in references for one in line for name, _ in names_of(one)}
+    file = as_file(train_target, "train_target")
+    lines = Surveyor(file, read_lines(file, encoding))
+    frequencies = count_names(names, lines, pair.target)
+    check_sentences(surveyed := lines.finish(), pair.target)
+    return frequencies, {surveyed.name: surveyed.digest}
 
 
 def _by_line(sentences: Iterator[Sentence], texts: Texts) -> list[list[Sentence]]:

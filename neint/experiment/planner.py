@@ -60,9 +60,13 @@ class Planner:
         """A row is a system's own, or that of one of its bounds. One not trained has no seed."""
         label, lines = self._seeded(row, seed), self._inputs.tests[test].source.length
         self.files[self._path("translations", test, f"{label}.txt")] = translated, LINES
-        kind = "bound" if row != system else "filled" if system in self._filled else "plain"
-        entry = self._entries[test].setdefault(row, scores.Entry(row, kind, {}))
+        entry = self._entries[test].setdefault(row, scores.Entry(row, self._kind(system, row), {}))
         entry.seeds[str(seed)] = self._scorable(f"{label} {test}", Text(translated, lines), test)
+
+    def _kind(self, system: str, row: str) -> scores.EntryKind:
+        if row != system:
+            return "bound"
+        return "filled" if system in self._filled else "plain"
 
     def _score(self, name: str, test: TestFiles) -> Output:
         inputs, shared, target = self._inputs, self._shared, self._pair.target
@@ -100,7 +104,8 @@ class Planner:
             copied_source=self._scorable(f"{name} source copied", test.source, name),
         )
         for system in self._filled:
-            self.files[self._path("missed", name, f"{system}.tsv")] = scored, f"missed.{system}.tsv"
+            path = self._path("missed", name, f"{system}.tsv")
+            self.files[path] = scored, scores.missed_file(system)
         return scored
 
     def add_report(self, run: dict[str, Any], selection: Output | None = None) -> Output:

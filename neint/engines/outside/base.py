@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 from typing import ClassVar
 
 from ne_translator.engine import (
+    EOS,
+    UNK,
     Decoder,
     Hypothesis,
     Progress,
@@ -24,6 +26,8 @@ from neint.engines.shape import Shape
 
 LOG = "log"
 OUTPUT = "output"
+ADAM_BETA1, ADAM_BETA2 = 0.9, 0.98
+DIVERGED = "diverged. Set a lower learning_rate"
 Options = Mapping[str, object]
 Outputs = Iterable[tuple[str, float | None]]
 """One source's n-best outputs, as spelled ids with their scores."""
@@ -116,7 +120,7 @@ class _OutsideDecoder:
                 raise engine.toolkit.failure(what, work / LOG)
         progress(len(sources), len(sources))
         # A toolkit can write any token of its vocabulary, its own padding among them.
-        writable = {str(id): id for id in self.shape.outputs[2:]}
+        writable = {str(id): id for id in self.shape.outputs if id not in (UNK, EOS)}
         return [
             [
                 Hypothesis([writable[t] for t in text.split() if t in writable][:limit], score)

@@ -12,7 +12,16 @@ from zipfile import is_zipfile
 import numpy as np
 
 from ne_translator.engine import Sequences, Task, Validation
-from neint.engines.outside.base import LOG, OUTPUT, Options, Outputs, OutsideEngine, spelled
+from neint.engines.outside.base import (
+    ADAM_BETA2,
+    DIVERGED,
+    LOG,
+    OUTPUT,
+    Options,
+    Outputs,
+    OutsideEngine,
+    spelled,
+)
 from neint.engines.outside.toolkit import Toolkit
 from neint.engines.recipe import FACTOR_WIDTH
 from neint.engines.shape import Shape
@@ -21,6 +30,13 @@ from neint.files.lines import read_lines, store_lines
 _MODEL = "model.pt"
 _BUCKET = 262_144
 """OpenNMT-py shuffles only within buckets of this many pairs."""
+_SPECIAL_TOKENS = 4
+"""It adds its own for the unknown, padding, a start and an end."""
+_LOADERS_FOR_A_GPU = 2
+_MOST_UPDATES_A_REPORT = 20
+_TRAINING_OVER_RISE = 5
+"""The learning rate is highest after a fifth of the updates, unless the warm-up is longer."""
+_GPU_DECODING_TOKENS, _CPU_DECODING_TOKENS = 8192, 1024
 
 
 class OpenNMT(OutsideEngine):
@@ -52,10 +68,9 @@ class OpenNMT(OutsideEngine):
         taken = FACTOR_WIDTH * len(factors.sizes) if factors.combine == "concat" else 0
         # It counts a pair's longer side, with a start and an end, where neint counts the target.
         source_lengths, target_lengths = (side.lengths for side in task.train)
-        padding = np.maximum(source_lengths, target_lengths + 2).mean() / (
-            target_lengths.mean() + 1
-        )
-        batch = round(recipe.batch_tokens * padding)
+        its_count = np.maximum(source_lengths, target_lengths + 2).mean()
+        our_count = target_lengths.mean() + 1
+        batch = round(recipe.batch_tokens * (its_count / our_count))
         # It validates at multiples of the interval only, so the last update has to be one.
         wanted = min(recipe.validation_interval(task.dev), recipe.updates)
         interval = next(n for n in range(wanted, recipe.updates + 1) if recipe.updates % n == 0)
@@ -64,7 +79,7 @@ class OpenNMT(OutsideEngine):
             "data": json.dumps(corpora),
             "src_vocab": "vocabulary",
             "share_vocab": True,
-            "src_vocab_size": task.vocabulary_size + 4,
+            "src_vocab_size": task.vocabulary_size + _SPECIAL_TOKENS,
             **_factor_options(shape),
             "feat_merge": factors.combine,
             "feat_vec_size": FACTOR_WIDTH if taken else False,
@@ -91,9 +106,9 @@ class OpenNMT(OutsideEngine):
             "batch_size": batch,
             "valid_batch_size": batch,
             "bucket_size": min(_BUCKET, len(source_lengths)),
-            "num_workers": 2 if self.on_gpu else 0,
+            "num_workers": _LOADERS_FOR_A_GPU if self.on_gpu else 0,
             "optim": "adam",
-            "adam_beta2": 0.98,
+            "adam_beta2": ADAM_BETA2,
             "max_grad_norm": 1,
             **self._schedule(),
             "train_steps": recipe.updates,
@@ -102,7 +117,7 @@ class OpenNMT(OutsideEngine):
             "early_stopping": recipe.patience,
             "early_stopping_criteria": "ppl",
             "keep_checkpoint": 2 * recipe.patience + 1,
-            "report_every": min(interval, 20),
+            "report_every": min(interval, _MOST_UPDATES_A_REPORT),
             "train_from": saved[max(saved)].name if saved else False,
             "seed": self.seed + 1,  # to it, 0 means no seed
             "gpu_ranks": [0] if self.on_gpu else [],
@@ -115,7 +130,7 @@ class OpenNMT(OutsideEngine):
         That is t * exp(-t / peak), which ends near zero and has about the same mean.
         """
         updates = self.recipe.updates
-        peak = max(self.recipe.warmup_updates, updates / 5)
+        peak = max(self.recipe.warmup_updates, updates / _TRAINING_OVER_RISE)
         scale = math.sqrt(self.recipe.width) * updates**1.5 * math.e / peak
         return {
             "decay_method": "noamwd",
@@ -138,7 +153,7 @@ class OpenNMT(OutsideEngine):
                 history[int(match[1])] = Validation(int(match[1]), loss, seconds)
         saved = _checkpoints(work)
         if not history or not all(math.isfinite(one.loss) for one in history.values()):
-            raise self.toolkit.failure("diverged. Set a lower learning_rate", work / LOG)
+            raise self.toolkit.failure(DIVERGED, work / LOG)
         best = min(saved, key=lambda update: history[update].loss)
         shutil.copyfile(saved[best], model / _MODEL)
         return sorted(history.values())
@@ -158,7 +173,7 @@ class OpenNMT(OutsideEngine):
             "max_length": shape.output_limits(sources).max(),
             "max_length_ratio": 0,  # its default cuts a name off after a letter or two
             "batch_type": "tokens",
-            "batch_size": 8192 if self.on_gpu else 1024,
+            "batch_size": _GPU_DECODING_TOKENS if self.on_gpu else _CPU_DECODING_TOKENS,
             "self_attn_type": "scaled-dot",
             "gpu": 0 if self.on_gpu else False,
         }

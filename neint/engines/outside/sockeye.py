@@ -9,7 +9,17 @@ from itertools import count
 from pathlib import Path
 
 from ne_translator.engine import Sequences, Task, Validation
-from neint.engines.outside.base import LOG, OUTPUT, Options, Outputs, OutsideEngine, spelled
+from neint.engines.outside.base import (
+    ADAM_BETA1,
+    ADAM_BETA2,
+    DIVERGED,
+    LOG,
+    OUTPUT,
+    Options,
+    Outputs,
+    OutsideEngine,
+    spelled,
+)
 from neint.engines.outside.toolkit import Toolkit
 from neint.engines.recipe import FACTOR_WIDTH
 from neint.engines.shape import Shape
@@ -20,6 +30,11 @@ _SPARE_POSITIONS = 64
 """Sockeye cuts up an input that is longer than it was told of in training."""
 _HIGHEST_RATE_FOR_FP16 = 1e-3
 """Above it, Sockeye's mixed precision has been seen to end with no model."""
+_GPU_DECODING_LINES, _CPU_DECODING_LINES = 256, 32
+_BATCHES_A_CHUNK = 16
+"""Sockeye sorts a chunk by length, and writes its output only when all of it is done."""
+_DEVIATIONS_OF_LENGTH = 8
+"""How far an output may exceed training's mean ratio of lengths, in standard deviations."""
 
 
 class Sockeye(OutsideEngine):
@@ -78,7 +93,7 @@ class Sockeye(OutsideEngine):
         }
 
     def _adam_options(self) -> Options:
-        return {"optimizer-betas": "0.9:0.98"}
+        return {"optimizer-betas": f"{ADAM_BETA1}:{ADAM_BETA2}"}
 
     def _factor_width(self, task: Task) -> int:
         """Concatenated factors widen Sockeye's encoder, whose width must still suit its heads."""
@@ -93,7 +108,7 @@ class Sockeye(OutsideEngine):
         metrics = read_lines(run / "metrics") if (run / "metrics").exists() else []
         rows = [dict(re.findall(r"(\S+)=(\S+)", line)) for line in metrics]
         if not (run / "params.best").exists() or any(row["diverged"] == "True" for row in rows):
-            raise self.toolkit.failure("diverged. Set a lower learning_rate", work / LOG)
+            raise self.toolkit.failure(DIVERGED, work / LOG)
         for path in [run / "params.best", run / "config", run / "version", *run.glob("vocab.*")]:
             shutil.copyfile(path, model / path.name)
         interval = self.recipe.validation_interval(task.dev)
@@ -110,7 +125,7 @@ class Sockeye(OutsideEngine):
         self, sources: Sequences, shape: Shape, model: Path, work: Path, beam: int
     ) -> Options:
         words, *factors = _write_streams(sources, work, "source")
-        batch = min(len(sources), 256 if self.on_gpu else 32)
+        batch = min(len(sources), _GPU_DECODING_LINES if self.on_gpu else _CPU_DECODING_LINES)
         return {
             "models": model,
             "input": words,
@@ -120,8 +135,8 @@ class Sockeye(OutsideEngine):
             "beam-size": beam,
             "nbest-size": beam,
             "batch-size": batch,
-            "chunk-size": 16 * batch,
-            "max-output-length-num-stds": 8,
+            "chunk-size": _BATCHES_A_CHUNK * batch,
+            "max-output-length-num-stds": _DEVIATIONS_OF_LENGTH,
             "prevent-unk": True,
             "use-cpu": not self.on_gpu,
             "no-logfile": True,
@@ -151,7 +166,7 @@ class SockeyeMXNet(Sockeye):
     )
 
     def _adam_options(self) -> Options:
-        return {"optimizer-params": "beta1:0.9,beta2:0.98"}
+        return {"optimizer-params": f"beta1:{ADAM_BETA1},beta2:{ADAM_BETA2}"}
 
 
 def _write_streams(sequences: Sequences, work: Path, name: str) -> list[str]:

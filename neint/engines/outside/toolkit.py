@@ -11,7 +11,9 @@ from neint.runtime.cache import cache_folder, make_once
 from neint.runtime.errors import RunError, UserError
 
 _LAUNCHER = Path(__file__).with_name("launch.py")
-_LINES_OF_AN_ERROR = 15
+_LINES_OF_AN_ERROR, _LONGEST_LINE_OF_AN_ERROR = 15, 400
+_BYTES_OF_A_TAIL = 20_000
+_SECONDS_BETWEEN_WATCHES = 0.3
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ class Toolkit:
         ):
             while process.returncode is None:
                 try:
-                    process.wait(timeout=0.3)
+                    process.wait(timeout=_SECONDS_BETWEEN_WATCHES)
                 except subprocess.TimeoutExpired:
                     watch()
         if process.returncode:
@@ -108,18 +110,20 @@ class Toolkit:
 
 def tail(log: Path) -> str:
     with log.open("rb") as file:
-        file.seek(max(0, log.stat().st_size - 20_000))
+        file.seek(max(0, log.stat().st_size - _BYTES_OF_A_TAIL))
         return file.read().decode(errors="replace")
 
 
 def _ending(text: str) -> str:
-    return "\n".join(f"  {line[:400]}" for line in text.strip().splitlines()[-_LINES_OF_AN_ERROR:])
+    lines = text.strip().splitlines()[-_LINES_OF_AN_ERROR:]
+    return "\n".join(f"  {line[:_LONGEST_LINE_OF_AN_ERROR]}" for line in lines)
 
 
 def _arguments(options: Mapping[str, object]) -> Iterator[str]:
     """True is a bare flag, a list is several values, and False or an empty list is left out."""
     for name, value in options.items():
-        if isinstance(value, bool):
-            yield from [f"--{name}"] * value
-        elif values := value if isinstance(value, list) else [value]:
+        values = value if isinstance(value, list) else [value]
+        if value is True:
+            yield f"--{name}"
+        elif value is not False and values:
             yield from (f"--{name}", *map(str, values))

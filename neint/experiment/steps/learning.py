@@ -36,6 +36,8 @@ from neint.translation.name_recipes import Joint, NameRecipe, fit_name_model
 
 NAME_MODEL = "name-model"
 GUESSES = "guesses.tsv"
+_LINKS, _PAIRS = "links.npz", "pairs.jsonl"
+_COUNTERPARTS, _ORACLE = "counterparts.json", "oracle.json"
 _PAIRS_FOR_ORACLE = 300_000
 """Training pairs that teach the aligner enough for the test pairs."""
 
@@ -49,13 +51,13 @@ def link(work: Work, *, parts: Sequence[Bitext], pairing: Pairing, aligner: Alig
         chain.from_iterable(text.sentences() for text in side) for side in zip(*parts, strict=True)
     )
     links = link_words(sides, Units(pairing=pairing), aligner, work.compute.threads, work.progress)
-    links.save(work.folder / "links.npz")
+    links.save(work.folder / _LINKS)
 
 
 @step()
 def take_links(work: Work, *, links: Text, text: Bitext, tokenised: Bitext) -> None:
     found = import_links("The links", links.lines(), text.lines(), tokenised.lines(), Words())
-    found.save(work.folder / "links.npz")
+    found.save(work.folder / _LINKS)
 
 
 @step()
@@ -63,7 +65,7 @@ def pair_names(
     work: Work, *, part: Bitext, links: Output, first: int, pairing: Pairing, pair: Pair
 ) -> None:
     """Pair the entities of a part whose links start at index `first`."""
-    all_links = Links.load(links / "links.npz")
+    all_links = Links.load(links / _LINKS)
 
     def paired() -> Iterator[PairedSentences]:
         found = pair_sentences(part.sentences(), all_links, Units(pairing=pairing), first=first)
@@ -78,7 +80,7 @@ def pair_names(
             [p for p, name in zip(one.pairs, one.names(), strict=True) if name[:3] in known]
             for one in paired()
         )
-    store_lines(work.folder / "pairs.jsonl", map(json.dumps, kept))
+    store_lines(work.folder / _PAIRS, map(json.dumps, kept))
 
 
 @step()
@@ -95,7 +97,7 @@ def make_memory(
     work: Work, *, part: Bitext, links: Output, names: Output | None, pair: Pair
 ) -> None:
     listed = load_names(names / NAMES) if names else []
-    memory = learn_memory(part.sentences, Links.load(links / "links.npz"), listed, pair)
+    memory = learn_memory(part.sentences, Links.load(links / _LINKS), listed, pair)
     memory.save(work.folder / MEMORY)
 
 
@@ -109,7 +111,7 @@ def memory_file(output: Output | None) -> Path | None:
 
 
 def load_entity_pairs(output: Output) -> Iterator[list[EntityPair]]:
-    lines = stored_lines(output / "pairs.jsonl")
+    lines = stored_lines(output / _PAIRS)
     return (list(map(EntityPair._make, json.loads(line))) for line in lines)
 
 
@@ -151,11 +153,11 @@ def align_test(work: Work, *, train: Bitext | None, test: Bitext, aligner: Align
         work, [{lookup_key(n.source): (n.target, n.type) for n in one.names()} for one in paired]
     )
     found = [counterparts(one, links[line]) for line, one in enumerate(paired)]
-    (work.folder / "counterparts.json").write_text(json.dumps(found))
+    (work.folder / _COUNTERPARTS).write_text(json.dumps(found))
 
 
 def load_counterparts(output: Output) -> list[dict[str, Counterpart]]:
-    lines = json.loads((output / "counterparts.json").read_bytes())
+    lines = json.loads((output / _COUNTERPARTS).read_bytes())
     return [{name: Counterpart(*found) for name, found in line.items()} for line in lines]
 
 
@@ -170,16 +172,16 @@ def list_oracle(work: Work, *, names: Output, test: Bitext, language: Language) 
         for name, type in names_of(source):
             if variants := [entry.target for entry in table.variants(name, type)]:
                 places = strictly([[variant] for variant in variants], composed(reference.text))
-                present = [place is not None for place in places]
-                found[-1][lookup_key(name)] = variants[present.index(max(present))], type
+                present = (one for one, place in zip(variants, places, strict=True) if place)
+                found[-1][lookup_key(name)] = next(present, variants[0]), type
     _save_oracle(work, found)
 
 
 def _save_oracle(work: Work, found: OracleNames) -> None:
-    (work.folder / "oracle.json").write_text(json.dumps(found))
+    (work.folder / _ORACLE).write_text(json.dumps(found))
     entries = ((name, *translation) for line in found for name, translation in line.items())
     save_names(work.folder / NAMES, dict.fromkeys(entries))
 
 
 def load_oracle(output: Output) -> OracleNames:
-    return json.loads((output / "oracle.json").read_bytes())
+    return json.loads((output / _ORACLE).read_bytes())

@@ -25,6 +25,7 @@ _PAIRS_FOR_SUBWORDS = 1_000_000
 _PAIRS_AT_ONCE = 500
 _TIMES_TO_LEARN_A_TOKEN = 20
 _PLAIN, _KEPT = "plain", "kept.npy"
+_SELECTION, _ENCODING = "selection.json", "encoding.json"
 
 
 class Selection(NamedTuple):
@@ -46,7 +47,7 @@ class TrainingSet(NamedTuple):
     entity_pairs: Output | None
 
     def pairs(self, subwords: Subwords) -> Iterator[TrainingPair]:
-        """Meanwhile `subwords` has each pair's plain pieces at hand, and need not cut it again."""
+        """Those that were selected. `subwords` is told their pieces, so it need not cut again."""
         paired = load_entity_pairs(self.entity_pairs) if self.entity_pairs else repeat(())
         every = enumerate(zip(self.text.sentences(), paired))  # noqa: B905
         plain = _load_pairs(self.plain / _PLAIN)
@@ -104,11 +105,11 @@ def prefer_names(work: Work, *, source: Text, selection: Output, tokens: int) ->
 
 def _save_selection(work: Work, selection: Selection, kept: NDArray[np.bool_]) -> None:
     np.save(work.folder / _KEPT, kept)
-    (work.folder / "selection.json").write_text(json.dumps(selection._asdict()))
+    (work.folder / _SELECTION).write_text(json.dumps(selection._asdict()))
 
 
 def load_selection(output: Output) -> Selection:
-    return Selection(**json.loads((output / "selection.json").read_bytes()))
+    return Selection(**json.loads((output / _SELECTION).read_bytes()))
 
 
 @step()
@@ -145,7 +146,7 @@ def encode(
         if np.count_nonzero(ids == id) < _TIMES_TO_LEARN_A_TOKEN
     ]
     facts = Encoding(len(vocabulary), unlearned, load_selection(train.selection).longest_source)
-    (work.folder / "encoding.json").write_text(json.dumps(facts._asdict()))
+    (work.folder / _ENCODING).write_text(json.dumps(facts._asdict()))
 
 
 def _clear(work: Work) -> None:
@@ -157,7 +158,7 @@ def _clear(work: Work) -> None:
 def _save_pairs(
     stem: Path, pairs: Iterator[tuple[Streams, Sequence[int]]], *, factors: int
 ) -> Pairs:
-    """Gives them as they are on the disk."""
+    """Write the pairs a few at a time, and open the files that hold them."""
     while some := list(islice(pairs, _PAIRS_AT_ONCE)):
         for side, sequences in Pairs.of(some, factors=factors)._asdict().items():
             sequences.append_to(Path(f"{stem}-{side}"))
@@ -175,7 +176,7 @@ class Encoding(NamedTuple):
 
 
 def load_encoding(output: Output) -> Encoding:
-    return Encoding(**json.loads((output / "encoding.json").read_bytes()))
+    return Encoding(**json.loads((output / _ENCODING).read_bytes()))
 
 
 def load_task(output: Output, method: MethodChoice) -> Task:

@@ -4,7 +4,7 @@ import json
 import shutil
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from neint.evaluation import testset
 from neint.evaluation.causes import Miss, most_missed
@@ -27,6 +27,13 @@ from neint.text.sentence import Sentence
 RESULTS = "results.json"
 REPORTS = (RESULTS, "report.html", "report.md", "report.csv", "report.tex")
 _MISSED_HEADER = ("source", "target", "type", "misses", "why", "written")
+_MISSED = "missed.json"
+EntryKind = Literal["plain", "filled", "bound", "outside"]
+"""A `filled` system fills in names, and an `outside` row is a translation that the user gave."""
+
+
+def missed_file(system: str) -> str:
+    return f"missed.{system}.tsv"
 
 
 def details_file(test: str) -> str:
@@ -37,8 +44,7 @@ class Entry(NamedTuple):
     """A row of the table."""
 
     name: str
-    kind: str
-    """`plain`, `filled` (it fills in names), `bound` or `outside`."""
+    kind: EntryKind
     seeds: dict[str, Text]
 
 
@@ -58,6 +64,11 @@ class Test(NamedTuple):
     def load(self) -> testset.TestData:
         references = _by_line(self.references)
         names = {name for line in references for one in line for name, _ in names_of(one)}
+        oracle, frequencies = None, None
+        if self.oracle:
+            oracle = [list(line.values()) for line in load_oracle(self.oracle)]
+        if self.train:
+            frequencies = count_names(names, self.train.target.lines(), self.pair.target)
         return testset.TestData(
             name=self.name,
             pair=self.pair,
@@ -67,12 +78,9 @@ class Test(NamedTuple):
             source_is_tagged=True,
             variants=load_table(names_file(self.variants)),
             dictionary=Dictionary.load(names_file(self.dictionary), self.pair),
-            oracle=[list(line.values()) for line in load_oracle(self.oracle)]
-            if self.oracle
-            else None,
+            oracle=oracle,
             counterparts=load_counterparts(self.aligned),
-            frequencies=self.train
-            and count_names(names, self.train.target.lines(), self.pair.target),
+            frequencies=frequencies,
             second_opinion=_by_line(self.second_opinion),
         )
 
@@ -113,10 +121,10 @@ def score(work: Work, *, test: Test, entries: Sequence[Entry], copied_source: Te
     results.save(work.folder / RESULTS)
     scorer.details().save(work.folder / details_file(test.name))
     missed = {name: most_missed(misses) for name, misses in scorer.misses.items()}
-    (work.folder / "missed.json").write_text(json.dumps(missed))
+    (work.folder / _MISSED).write_text(json.dumps(missed))
     for name, counted in missed.items():
         rows = ((m.source, m.name, m.type, count, m.cause, m.filling) for m, count in counted)
-        save_names(work.folder / f"missed.{name}.tsv", [_MISSED_HEADER, *rows])
+        save_names(work.folder / missed_file(name), [_MISSED_HEADER, *rows])
 
 
 @step()
@@ -145,7 +153,7 @@ def report(
     for test, output in zip(results.tests, scored, strict=True):
         file = details_file(test.name)
         details.append(Details.load(shutil.copyfile(output / file, work.folder / file)))
-        for system, counted in json.loads((output / "missed.json").read_bytes()).items():
+        for system, counted in json.loads((output / _MISSED).read_bytes()).items():
             missed[test.name, system] = [(Miss(*miss), count) for miss, count in counted]
     records = [output.record() for output in timed.value if output.finished]
     whole = Report(results, details, missed, [(one.step, one.seconds) for one in records])

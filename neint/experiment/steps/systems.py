@@ -31,6 +31,7 @@ from neint.translation.system import Part, System
 
 _TRAINING = "training.json"
 """Passed on from step to step, so that scoring needs no trained model."""
+_NBEST, _TRACES = "nbest.jsonl", "traces.jsonl"
 _PART, _TRANSLATION = TypeAdapter(Part), TypeAdapter(Translation)
 
 
@@ -115,7 +116,7 @@ def decode(work: Work, *, system: SystemPlan, model: Output, source: Text) -> No
     assembled, lines = system.assemble(FillSources()), list(source.sentences())
     document = assembled.new_document()
     parts = assembled.decode(lines, document, decoder, beam=system.beam, progress=work.progress)
-    store_lines(work.folder / "nbest.jsonl", map(json.dumps, parts))
+    store_lines(work.folder / _NBEST, map(json.dumps, parts))
     shutil.copyfile(model / _TRAINING, work.folder / _TRAINING)
 
 
@@ -136,7 +137,7 @@ def restore(
         fill = assembled.new_document().consistent(assembled.load_fill(work.compute))
     if oracle is not None:
         fill = fill_from_oracle(oracle, fill)
-    parts = list(map(_PART.validate_json, stored_lines(decoded / "nbest.jsonl")))
+    parts = list(map(_PART.validate_json, stored_lines(decoded / _NBEST)))
     save_translations(work, assembled.restore(parts, source.length, fill))
     shutil.copyfile(decoded / _TRAINING, work.folder / _TRAINING)
 
@@ -158,11 +159,11 @@ def fill_from_oracle(oracle: Output, otherwise: Fill) -> Fill:
 
 def save_translations(work: Work, translations: Sequence[Translation]) -> None:
     store_lines(work.folder / LINES, (translation.text for translation in translations))
-    store_lines(work.folder / "traces.jsonl", map(json.dumps, translations))
+    store_lines(work.folder / _TRACES, map(json.dumps, translations))
 
 
 def load_translations(restored: Output) -> list[Translation]:
-    return list(map(_TRANSLATION.validate_json, stored_lines(restored / "traces.jsonl")))
+    return list(map(_TRANSLATION.validate_json, stored_lines(restored / _TRACES)))
 
 
 def load_training(restored: Output) -> Training | None:

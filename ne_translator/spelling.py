@@ -12,6 +12,7 @@ MAX_NAME = 100
 """Characters. Anything longer is no name to spell."""
 MIN_NAMES = 20
 """The fewest sources to train on."""
+_SOURCES_FOR_ONE_HELD_OUT, _MOST_HELD_OUT = 20, 1000
 
 
 class Spelling(NamedTuple):
@@ -42,5 +43,6 @@ def is_learnable(name: Name) -> bool:
 def hold_out(names: Sequence[Name]) -> tuple[list[Name], list[Name]]:
     """Split off a dev set of a twentieth of the sources, 1,000 at most, with all their variants."""
     sources = list(dict.fromkeys(name.source for name in names))
-    held = set(random.Random(0).sample(sources, min(1000, max(1, len(sources) // 20))))
+    size = min(_MOST_HELD_OUT, max(1, len(sources) // _SOURCES_FOR_ONE_HELD_OUT))
+    held = set(random.Random(0).sample(sources, size))
     return [n for n in names if n.source not in held], [n for n in names if n.source in held]

@@ -20,6 +20,7 @@ from ne_translator.names import Name
 Units = Literal["char", "subword"]
 _FIRST_ID = max(UNK, EOS) + 1
 _SUBWORDS = 4000
+_FILE = "units.json"
 
 
 class Vocabulary:
@@ -29,10 +30,10 @@ class Vocabulary:
 
     @classmethod
     def load(cls, folder: Path) -> Vocabulary:
-        return cls(json.loads((folder / "units.json").read_bytes()))
+        return cls(json.loads((folder / _FILE).read_bytes()))
 
     def save(self, folder: Path) -> None:
-        (folder / "units.json").write_text(json.dumps(self._units))
+        (folder / _FILE).write_text(json.dumps(self._units))
 
     def __len__(self) -> int:
         return _FIRST_ID + len(self._units)

@@ -8,9 +8,10 @@ from neint.checking.findings import Finding, Kind
 from neint.checking.modelled import Modelled
 from neint.checking.spellings import Spellings, is_misspelt
 from neint.languages import Pair
-from neint.names.dictionary import Dictionary, Entries
+from neint.names.dictionary import Dictionary, Entries, Occurrence
 from neint.names.gazetteer import territories_in
 from neint.names.locating import locate
+from neint.names.matching import Match
 from neint.names.obedience import Targets
 from neint.names.readings import Reading
 from neint.names.tracing import Sides, Trace, trace_names
@@ -25,6 +26,11 @@ class _Line:
         self.settled: tuple[list[Span], list[Span]] = [], []
         self.disobeyed: list[tuple[Span, Span | None, Entries]] = []
         """The dictionary's names that are not as it has them, each with any forbidden target."""
+
+    def settle(self, source: Span, target: Match) -> None:
+        """A list shows that this name is right, so neither side of it needs tracing."""
+        self.settled[0].append(source)
+        self.settled[1].append(Span(target.start, target.end, UNTYPED))
 
     def finding(
         self, kind: Kind, source: Span | None, target: Span | None, expected: Sequence[str] = ()
@@ -82,11 +88,15 @@ class Checker:
             [*self._findings, *strays], key=lambda one: (one.line, one.target or one.source)
         )
 
+    def _find(
+        self, names: Dictionary, lines: Sequence[_Line]
+    ) -> tuple[list[list[Occurrence]], Targets]:
+        """Where each source has some of the names, and what looks for their translations."""
+        found = [names.find(one.source.text, one.source.sentence.entities) for one in lines]
+        return found, Targets((one.entries for one in chain(*found)), self._pair.target)
+
     def _hold_to_dictionary(self, lines: Sequence[_Line]) -> None:
-        found = [
-            self._dictionary.find(one.source.text, one.source.sentence.entities) for one in lines
-        ]
-        targets = Targets((one.entries for one in chain(*found)), self._pair.target)
+        found, targets = self._find(self._dictionary, lines)
         for line, occurrences in zip(lines, found, strict=True):
             outcomes = targets.check([one.entries for one in occurrences], line.target.text)
             for (start, end, entries), (allowed, forbidden) in zip(
@@ -98,8 +108,7 @@ class Checker:
                         (span, Span(forbidden.start, forbidden.end, UNTYPED), entries)
                     )
                 elif allowed:
-                    line.settled[0].append(span)
-                    line.settled[1].append(Span(allowed.start, allowed.end, UNTYPED))
+                    line.settle(span, allowed)
                 elif entries.allowed:
                     line.disobeyed.append((span, None, entries))
 
@@ -107,15 +116,11 @@ class Checker:
         """A name list has errors, so it only ever speaks for a translation."""
         if not self._name_list:
             return
-        found = [
-            self._name_list.find(one.source.text, one.source.sentence.entities) for one in lines
-        ]
-        targets = Targets((one.entries for one in chain(*found)), self._pair.target)
+        found, targets = self._find(self._name_list, lines)
         for line, occurrences in zip(lines, found, strict=True):
             for start, end, entries in occurrences:
                 if match := targets.check([entries], line.target.text)[0].allowed:
-                    line.settled[0].append(Span(start, end, UNTYPED))
-                    line.settled[1].append(Span(match.start, match.end, UNTYPED))
+                    line.settle(Span(start, end, UNTYPED), match)
 
     def _judge(self, line: _Line, traces: list[Trace]) -> Iterator[Finding]:
         for span, forbidden, entries in line.disobeyed:
@@ -154,7 +159,9 @@ class Checker:
     def _kind(self, line: _Line, trace: Trace) -> Kind | None:
         source, target, is_same = trace
         if not is_same:
-            return "changed" if source and target else "missing" if source else "added"
+            if source and target:
+                return "changed"
+            return "missing" if source else "added"
         if not (source and target):
             return None
         if self._is_untranslated(source, target, line):

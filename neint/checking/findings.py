@@ -35,7 +35,8 @@ class Finding(NamedTuple):
             "inconsistent": f"{source} is {target} here, and otherwise elsewhere",
         }[self.kind]
         expected = " or ".join(f'"{name}"' for name in self.expected)
-        said += f" in {self.unit}" * bool(self.unit)
+        if self.unit:
+            said += f" in {self.unit}"
         return f"{said}; expected {expected}" if expected else said
 
     def as_dict(self) -> dict[str, Any]:

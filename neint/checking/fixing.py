@@ -13,10 +13,11 @@ from neint.files.lines import StrPath, as_json_line, write_bytes
 from neint.files.overwriting import check_outputs
 from neint.names.correcting import Corrected, Line, correct
 from neint.names.dictionary import Dictionary
+from neint.names.spotting.claims import typed_by_tagger
 from neint.names.tagging import ToTag, tagging
 from neint.ner.choices import choose_taggers
 from neint.runtime.hardware import DeviceChoice
-from neint.text.sentence import UNTYPED, Sentence, Span
+from neint.text.sentence import Sentence
 
 _LINES_AT_ONCE = 500
 
@@ -48,7 +49,8 @@ class Fixed:
     @property
     def summary(self) -> str:
         names = f"{len(self.corrections):,} name{'s' * (len(self.corrections) != 1)}"
-        return f"Corrected {names}." + f" Left {len(self.unsure):,} to you." * bool(self.unsure)
+        left = f" Left {len(self.unsure):,} to you." if self.unsure else ""
+        return f"Corrected {names}.{left}"
 
     def changes(self) -> list[Change]:
         return sorted([*self.corrections, *self.unsure], key=lambda change: change.line)
@@ -99,11 +101,8 @@ def fix(
 
 
 def _line(source: Sentence, target: Segment, dictionary: Dictionary) -> Line:
-    names = []
-    for start, end, entries in dictionary.find(source.text, source.entities):
-        span = Span(start, end, UNTYPED)
-        types = (entity.type for entity in source.entities if entity.overlaps(span))
-        names.append((span._replace(type=next(types, UNTYPED)), entries))
+    found = dictionary.find(source.text, source.entities)
+    names = [(typed_by_tagger(start, end, source), entries) for start, end, entries in found]
     untouchable = [*target.stretches(Role.KEPT), *target.stretches(Role.BREAK)]
     return Line(source.text, target.text, names, untouchable)
 

@@ -93,7 +93,8 @@ class Accuracy:
 def _place(shared: Shared, exact: range | None, source: Reading, output: Reading) -> range | None:
     """Where the output has the name. `exact` is where it has the very same words, if it does."""
     name, reference, in_source, _ = shared
-    # Those may be a part of another name, as Sudan is of South Sudan, and 罗马 of 罗马尼亚.
+    # The very same words settle it, except for a country and in a script without spaces. There they
+    # may be a part of another name, as Sudan is of South Sudan, and 罗马 of 罗马尼亚.
     if exact and output.language.separator and not reference.territory_of(name.start, name.end):
         return exact
     found = find_same(name, reference, output, source.text)
@@ -141,7 +142,8 @@ def _shared_names(source: Reading, reference: Reading) -> list[Shared]:
         place = locate(name, source, reference)
         tagged = [one for one in reference.entities if place and one.overlaps(place)]
         if not place:
-            unplaced += [name] * (not source.territory_of(name.start, name.end))
+            if not source.territory_of(name.start, name.end):
+                unplaced.append(name)
         elif tagged:
             shared.setdefault(tagged[0], name)
         elif name in source.entities and not reference.text[place.start].islower():

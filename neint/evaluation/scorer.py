@@ -198,4 +198,6 @@ def _count_tags(traces: Sequence[Translation]) -> tuple[dict[str, int], dict[str
 
 def _count_carriers(traces: Sequence[Translation]) -> dict[str, int] | None:
     carriers = Counter(name.carrier for one in traces for name in one.tags if name.written)
-    return None if RESERVED_TAG in carriers else dict(carriers.most_common()) or None
+    if not carriers or RESERVED_TAG in carriers:  # a trained model has no choice of carriers
+        return None
+    return dict(carriers.most_common())

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 RESAMPLES = 1000
 _SEED = 12345
+_ROUNDING_ERROR = 1e-9
 _LINES_AT_ONCE = 1024
 
 Floats = NDArray[np.float64]
@@ -41,7 +42,7 @@ class Estimate(NamedTuple):
         if not len(differences):
             return None
         observed = self.value - baseline.value
-        as_large = np.abs(differences - observed) >= abs(observed) - 1e-9
+        as_large = np.abs(differences - observed) >= abs(observed) - _ROUNDING_ERROR
         return float((as_large.sum() + 1) / (len(differences) + 1))
 
 

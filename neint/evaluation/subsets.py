@@ -11,6 +11,7 @@ from neint.text.sentence import ENTITY_TYPES, Sentence
 OFTEN = 10
 FREQUENCY_BANDS = ("never", "rarely", "often")
 _LINES_A_TYPE = 100
+_SEED = 300
 
 
 def non_ne(source: Sequence[Sentence]) -> list[int]:
@@ -23,7 +24,7 @@ def random300(source: Sequence[Sentence]) -> list[int]:
 
     The same lines are drawn in whatever order they come.
     """
-    chance = random.Random(300)
+    chance = random.Random(_SEED)
     by_text = sorted(range(len(source)), key=lambda line: source[line].text)
     having = [
         [line for line in by_text if any(e.type == type for e in source[line].entities)]
@@ -37,7 +38,10 @@ def random300(source: Sequence[Sentence]) -> list[int]:
 
 
 def frequency_band(times: int) -> str:
-    return FREQUENCY_BANDS[(times > 0) + (times >= OFTEN)]
+    never, rarely, often = FREQUENCY_BANDS
+    if times >= OFTEN:
+        return often
+    return rarely if times else never
 
 
 def count_names(names: Collection[str], lines: Iterable[str], language: Language) -> dict[str, int]:

@@ -226,6 +226,10 @@ class Language:
         """Where a compound is most likely put together."""
         return []
 
+    def last_part(self, word: str) -> str:
+        """Of a compound. Any other word is given whole."""
+        return word[max(self.seams(word), default=0) :]
+
     def phrase_start(self, before: str) -> int:
         """Where the words begin that stand between an article and the noun that comes next."""
         return len(before)
@@ -279,6 +283,10 @@ class Language:
     def is_common_word(self, word: str) -> bool:
         """Whether the language's dictionary has it in lower case."""
         return morphology.lemmas(self.code)[self.lower(word)].islower()
+
+    def is_ordinary(self, word: str) -> bool:
+        """Whether the language's dictionary has it as a word that is no name."""
+        return self.knows(word) if self.capitalises_nouns else self.is_common_word(word)
 
     def may_be_a_persons_name(self, word: str) -> bool:
         """Whether the language's dictionary has it with its capital, or not at all."""

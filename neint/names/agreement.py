@@ -93,7 +93,7 @@ def _first_noun(name: str, language: Language) -> tuple[str, int]:
             continue
         if word.part_of_speech in _NOUNS and text[-1].isalpha():
             last = text.rpartition("-")[2]
-            last = last if language.knows(last) else last[max(language.seams(last), default=0) :]
+            last = last if language.knows(last) else language.last_part(last)
             return last.capitalize() if language.capitalises_nouns else last.lower(), word.end
         if word.part_of_speech != "ADJ" and text[-1].isalpha():
             break

@@ -18,7 +18,7 @@ from neint.text.sentence import Span
 from neint.text.words import SPACED_LETTER, find_whole
 
 _SURE_ENOUGH = ((0.55, 0.3, 0.5), (0.65, 0.4, 0.25))
-"""The least share, coverage and likeness of a projection. Either three will do."""
+"""The least share, coverage and likeness of a projection. It has to reach one of the two sets."""
 _POSSESSIVES = ("'s", "’s")
 _OPENING = regex.compile(r"(?r)(?:^|[.!?:|]\s|[«„“\"])\W*")
 """What comes before the first word of a sentence. It matches backwards."""

@@ -16,6 +16,7 @@ from neint.names.dictionary import Dictionary, Occurrence
 from neint.names.filling import Fill, Filling, Request
 from neint.names.knowledge import Knowledge
 from neint.names.matching import Matcher
+from neint.names.spotting.claims import typed_by_tagger
 from neint.names.tokens import Strictness
 from neint.text.sentence import UNTYPED, Sentence, Span
 
@@ -170,10 +171,9 @@ def _no_names(language: Language) -> Matcher:
 
 def _typed(occurrence: Occurrence, sentence: Sentence) -> Span:
     """By the tagger if it saw anything there, or else by the dictionary."""
-    span = Span(occurrence.start, occurrence.end, UNTYPED)
-    tagged = (entity.type for entity in sentence.entities if entity.overlaps(span))
+    span = typed_by_tagger(occurrence.start, occurrence.end, sentence)
     listed = (name.type for name in occurrence.entries.allowed if name.type)
-    return span._replace(type=next(tagged, None) or next(listed, UNTYPED))
+    return span._replace(type=span.type or next(listed, UNTYPED))
 
 
 def _is_person(name: str, type: str | None) -> bool:

@@ -24,7 +24,7 @@ from neint.runtime.memo import Memo
 from neint.text.sentence import Span
 
 _STEPS_TO_REMEMBER, _STEPS_FOR_EACH_NAME = 100_000, 5
-"""Whichever is more. So memory follows the names, and not the text."""
+"""A matcher remembers the larger number, so its size follows the names and not the text."""
 _NAMES, _WORDS = "names.marisa", "words.marisa"
 
 
@@ -113,7 +113,8 @@ class Matcher:
         """Also the names that overlap. A tagger's `entities` vouch for their own edges."""
         if self._remembered > self._most_remembered:
             self._forget()
-        # Tokens, with what lies before, between and after them. To free the GIL would take longer.
+        # The odd pieces are tokens, and the even ones are what lies around them. Releasing the GIL
+        # would take longer than the split does.
         pieces = TOKEN.split(text, concurrent=False)
         tokens = [*pieces[1::2], ""]
         found = []

@@ -179,10 +179,7 @@ class Reading:
         return _OPEN_BRACKET.match(self.text, 0, stretch.start) is not None
 
     def is_ordinary(self, word: str) -> bool:
-        """Whether the language's dictionary has it as a word that is no name."""
-        if self.language.capitalises_nouns:
-            return self.language.knows(word)
-        return self.language.is_common_word(word)
+        return self.language.is_ordinary(word)
 
     def is_telling(self, word: Word) -> bool:
         """Whether a word sets a name apart, as Suwa does the Suwa Red Cross Hospital of Japan."""

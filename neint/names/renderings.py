@@ -121,7 +121,7 @@ class Renderings:
         """Whether it is a place or an organisation that has no translation, only a spelling."""
         name = sentence.name(span)
         is_word = span.type != "PER" and _WORD.fullmatch(name) is not None
-        return is_word and not name.isupper() and not self._is_ordinary(name)
+        return is_word and not name.isupper() and not self._pair.source.is_ordinary(name)
 
     def _person(self, span: Span, sentence: Sentence) -> Span | None:
         """Without a title. None for a monarch, or for an ordinary word that a tagger mistook."""
@@ -129,30 +129,21 @@ class Renderings:
         if language.is_crowned(text, span.start, span.end):
             return None
         name = language.without_rank(language.without_article(sentence.name(span)))
-        start, words = (
-            span.end - len(name),
-            _WORD.findall(name := language.without_possessive(name)),
-        )
+        start, name = span.end - len(name), language.without_possessive(name)
+        words = _WORD.findall(name)
         if not words or name.isupper() or words[-1].islower() or words[0].islower():
             return None
-        if (
-            len(words) == 1
-            and self._is_ordinary(name)
-            and not language.follows_a_title(text, start)
-        ):
+        is_ordinary = len(words) == 1 and language.is_ordinary(name)
+        if is_ordinary and not language.follows_a_title(text, start):
             return None
         return Span(start, start + len(name), "PER")
-
-    def _is_ordinary(self, word: str) -> bool:
-        language = self._pair.source
-        return language.knows(word) if language.capitalises_nouns else language.is_common_word(word)
 
     def _by_letters(self, word: str, free: list[str], source: str, output: str) -> str | None:
         """Each of the `free` words of the translation serves for one ordinary word only."""
         if not self._pair.target.separator:
             return word if word in output else None
         copy = next((one for one in free if self._is_form(one, word, "PER")), None)
-        if self._is_ordinary(word):
+        if self._pair.source.is_ordinary(word):
             if copy:
                 free.remove(copy)
             return copy and word
@@ -209,7 +200,7 @@ class Renderings:
             is_to_copy = one.name.type == "PER" or not self._can_write(one.word)
             return self._pair.shares_script and is_to_copy
         spelling = self._spellings.get(one.word)
-        return bool(spelling) and not self._is_form(one.rendering, str(spelling), one.name.type)
+        return bool(spelling and not self._is_form(one.rendering, spelling, one.name.type))
 
 
 def _likeness(word: str, other: str) -> float:

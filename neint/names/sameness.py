@@ -91,7 +91,10 @@ def _among_characters(wanted: str, output: Reading) -> Stretch | None:
 
 @lru_cache(maxsize=1)
 def _plain_characters(line: str, language: Language) -> tuple[str, list[int]]:
-    """Its plain letters, and where each character's end. Each of a line's names asks for them."""
+    """The line's plain letters, and the offset among them at which each character ends.
+
+    It is cached because each of a line's names asks for it.
+    """
     pieces = [_plain(char, language) for char in line]
     return "".join(pieces), list(accumulate(map(len, pieces)))
 

@@ -14,6 +14,12 @@ import psutil
 from loky import ProcessPoolExecutor, process_executor
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+_BYTES_A_WORKER = 2**31
+"""Each may hold a gigabyte of taggers, and half the memory is left for aligning."""
+_WORKERS_ALWAYS_ALLOWED = 6
+"""So that a default comparison's models can train side by side."""
+_MOST_WORKERS = 16
+_SECONDS_BETWEEN_WATCHES = 0.2
 
 
 @contextmanager
@@ -55,11 +61,8 @@ def start_pool(size: int, *, gpu: str | None = "") -> ProcessPoolExecutor:
 
 
 def _most_workers() -> int:
-    """Each may hold a gigabyte of taggers, and half the memory is left for aligning.
-
-    Six are always allowed, so that a default comparison's models can train side by side.
-    """
-    return min(max(psutil.virtual_memory().total // 2**31, 6), 16)
+    fitting = psutil.virtual_memory().total // _BYTES_A_WORKER
+    return min(max(fitting, _WORKERS_ALWAYS_ALLOWED), _MOST_WORKERS)
 
 
 def _serve(parent: int) -> None:
@@ -69,7 +72,7 @@ def _serve(parent: int) -> None:
 
     def watch() -> None:
         while os.getppid() == parent:
-            time.sleep(0.2)
+            time.sleep(_SECONDS_BETWEEN_WATCHES)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

@@ -21,6 +21,7 @@ SPACE = "▁"
 """How SentencePiece writes a space. One that the user typed is spelled in bytes."""
 WORDS_TO_REMEMBER = 300_000
 _LINES_TO_EXPECT = 1000
+_MODEL = "subwords.model"
 _BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 
 
@@ -128,10 +129,10 @@ class LearnedSubwords(Subwords):
 
     @classmethod
     def load(cls, folder: Path) -> LearnedSubwords:
-        return cls((folder / "subwords.model").read_bytes())
+        return cls((folder / _MODEL).read_bytes())
 
     def save(self, folder: Path) -> None:
-        (folder / "subwords.model").write_bytes(self._model)
+        (folder / _MODEL).write_bytes(self._model)
 
     def pieces(self) -> list[str]:
         return self._processor.id_to_piece(list(range(len(self._processor))))

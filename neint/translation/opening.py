@@ -249,7 +249,8 @@ def _permitted(manifest: SteeredManifest, folder: Path, wishes: Wishes) -> Named
         raise UserError(f"{folder} is for a Python function. Give it: Translator(..., function=f).")
     if wishes.trust or not needs_trust(name):
         return name
-    address = f" at {wishes.url or manifest.url!r}" * bool(wishes.url or manifest.url)
+    url = wishes.url or manifest.url
+    address = f" at {url!r}" if url else ""
     raise UserError(
         f"{folder} would hand your text to {name!r}{address}. To allow it, add --trust."
     )

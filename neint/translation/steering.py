@@ -29,6 +29,8 @@ from neint.text.sentence import Sentence
 from neint.text.splitting import rejoin, sentences, smaller, split
 
 _LINES_TO_NAME = 10
+_ALONE = "alone"
+"""In the place of a carrier: the name was all of its text, and the translator was not asked."""
 
 
 class _Piece(NamedTuple):
@@ -165,10 +167,10 @@ class SteeredSystem:
         traces = [trace for piece in pieces for trace in piece.translation.tags]
         names = tuple(trace.filling for trace in traces)
         text, before, end = "", "", 0
-        for piece, (_, translation) in ((one.source.strip(), one) for one in pieces):
+        for one in pieces:
+            piece, own = one.source.strip(), one.translation.text
             start = line.index(piece, end)
             clings = start == end and source.separator and not (before[-1:] + piece[0]).isalnum()
-            own = translation.text
             first_word = own.partition(" ")[0]
             is_mid_sentence = before and piece[0].islower()
             if is_mid_sentence and first_word.istitle() and target.is_common_word(first_word):
@@ -184,7 +186,8 @@ class SteeredSystem:
 def warn_of_untranslated(translations: Sequence[Translation], lines_before: int = 0) -> None:
     numbered = enumerate(translations, lines_before + 1)
     if numbers := [str(line) for line, one in numbered if one.untranslated]:
-        more = f" and {len(numbers) - _LINES_TO_NAME:,} more" * (len(numbers) > _LINES_TO_NAME)
+        unnamed = len(numbers) - _LINES_TO_NAME
+        more = f" and {unnamed:,} more" if unnamed > 0 else ""
         warn(
             "The translator gave no usable reply for some text, which stays untranslated, in "
             f"line {', '.join(numbers[:_LINES_TO_NAME])}{more}."
@@ -220,7 +223,7 @@ def _untouched(part: Marked) -> Translation:
         return Translation(text, untranslated=int(_needs_translator(part)))
     name = part.names[0]
     filling, origin, parts = name.filling
-    trace = NameTrace(name.name, name.type, filling, origin, 1, parts, "alone")
+    trace = NameTrace(name.name, name.type, filling, origin, 1, parts, _ALONE)
     is_capitalised = filling.islower() and text[0].isupper()
     return Translation(filling[0].upper() + filling[1:] if is_capitalised else filling, [trace])
 
@@ -228,7 +231,7 @@ def _untouched(part: Marked) -> Translation:
 def _apart(piece: _Piece) -> _Piece:
     """Count a name that was cut out of its sentence."""
     traces = [
-        trace._replace(carrier=APART) if trace.carrier == "alone" else trace
+        trace._replace(carrier=APART) if trace.carrier == _ALONE else trace
         for trace in piece.translation.tags
     ]
     return piece._replace(translation=piece.translation._replace(tags=traces))

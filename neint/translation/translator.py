@@ -57,17 +57,17 @@ class Translator:
         that `function` again.
         """
         wishes = Wishes(
-            pair,
-            dictionary,
-            names,
-            url,
-            function,
-            trust,
-            ner,
-            encoding,
-            device,
-            name_model,
-            self._is_served,
+            pair=pair,
+            dictionary=dictionary,
+            names=names,
+            url=url,
+            function=function,
+            trust=trust,
+            ner=ner,
+            encoding=encoding,
+            device=device,
+            name_model=name_model,
+            is_served=self._is_served,
         )
         self._opened = open_translator(translator, wishes)
         self.pair, self._tagger = self._opened.pair, None

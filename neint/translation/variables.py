@@ -51,7 +51,8 @@ def unmask(output: str, masked: Masked) -> tuple[str, dict[Mark, Mark]]:
         mark = waiting.pop(code)
         if source[: mark.start][-1:].isalnum() or _follows_another(mark, masked):
             text = text.removesuffix(" ")
-        position += source[mark.end :][:1].isalnum() and output.startswith(" ", position)
+        if source[mark.end :][:1].isalnum() and output.startswith(" ", position):
+            position += 1  # past the space that `mask` added
         # A program fills %s and %d in their order, wherever the translator would have them.
         mark = next(in_order) if mark.keeps_order else mark
         own = source[mark.start : mark.end]

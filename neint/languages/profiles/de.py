@@ -106,7 +106,7 @@ class German(Language):
     def _is_plural(self, word: str) -> bool:
         """As far as its ending shows. An s may as well be the genitive's."""
         noun = word.rpartition("-")[2]
-        noun = noun if self.knows(noun) else noun[max(self.seams(noun), default=0) :].capitalize()
+        noun = noun if self.knows(noun) else self.last_part(noun).capitalize()
         lemma = morphology.lemmas(self.code)[noun] or noun
         return noun.istitle() and lemma != noun and not noun.endswith("s")
 
@@ -172,8 +172,7 @@ class German(Language):
             for word in adjectives
         ]
         if case == "Gen" and column in ("Masc", "Neut"):
-            head = noun.rpartition("-")[2]
-            head = head[max(self.seams(head), default=0) :].capitalize()
+            head = self.last_part(noun.rpartition("-")[2]).capitalize()
             endings = (one for one in ("s", "es") if self.lemma(head + one) == self.lemma(head))
             noun += next(endings, "")
         return [*declined, noun]

@@ -61,7 +61,7 @@ class SpacyTagger:
         if self._is_standard:
             self._compute_only(encoder["embed"]["attrs"])
         if isinstance(self._nlp.tokenizer, Tokenizer):  # by default it remembers only 10,000
-            self._nlp.tokenizer.max_cache_size = _WORDS_TO_REMEMBER  # type: ignore[attr-defined]
+            self._nlp.tokenizer.max_cache_size = _WORDS_TO_REMEMBER
         if tokenized:
             self._nlp.tokenizer = lambda line: self._doc_of(line.split(), line)
         self._device, self._tokens_seen = device, 0

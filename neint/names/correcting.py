@@ -12,6 +12,7 @@ from neint.languages.slots import Slot
 from neint.names.agreement import agree
 from neint.names.dictionary import Entries
 from neint.names.edges import is_quoted, whole
+from neint.names.encoder import Pieces
 from neint.names.obedience import Outcome, Targets, is_term
 from neint.names.projecting import Asked, Projection, project
 from neint.text.sentence import Span
@@ -156,12 +157,13 @@ def correct(lines: Sequence[Line], language: Language) -> list[Corrected]:
     targets = Targets((entries for line in lines for _, entries in line.names), language)
     works = [_Work(line, targets, language) for line in lines]
     waiting = works
+    encoded: dict[str, Pieces] = {}
     while waiting := [work for work in waiting if work.questions()]:
         asked = [(work, work.questions()[0]) for work in waiting]
         places = [work.known_place(at) for work, at in asked]
         both = zip(asked, places, strict=True)
         unknown = [work.asked(at) for (work, at), place in both if not place]
-        projections = iter(project(unknown, language))
+        projections = iter(project(unknown, language, encoded))
         for (work, at), place in zip(asked, places, strict=True):
             if not place and (found := next(projections)):
                 place = (found.start, found.end) if _is_sure(found) else None

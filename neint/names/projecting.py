@@ -41,8 +41,13 @@ class Projection(NamedTuple):
     """The cosine of the two. If the translation has left the words out, nothing is like them."""
 
 
-def project(asked: Sequence[Asked], language: Language) -> list[Projection | None]:
-    """`language` is the target's. Each stretch is of whole units."""
+def project(
+    asked: Sequence[Asked], language: Language, encoded: dict[str, Pieces] | None = None
+) -> list[Projection | None]:
+    """`language` is the target's. Each stretch is of whole units.
+
+    A caller who will ask about the same sentences again keeps their pieces in `encoded`.
+    """
     found = []
     for at in range(0, len(asked), _LINES_AT_ONCE):
         batch = asked[at : at + _LINES_AT_ONCE]
@@ -52,7 +57,10 @@ def project(asked: Sequence[Asked], language: Language) -> list[Projection | Non
             for one, both in zip(batch, windows, strict=True)
             for text, (start, end) in zip((one.source, one.target), both, strict=True)
         ]
-        pieces = iter(load_encoder().encode_pieces(texts))
+        known = {} if encoded is None else encoded
+        new = [text for text in texts if text not in known]
+        known.update(zip(new, load_encoder().encode_pieces(new), strict=True))
+        pieces = map(known.__getitem__, texts)
         for one, both in zip(batch, windows, strict=True):
             ours, theirs = (_moved(next(pieces), start) for start, _ in both)
             found.append(_project(one, ours, theirs, language))

@@ -14,7 +14,7 @@ from neint.names.sameness import find_same
 from neint.text.sentence import UNTYPED, Place, Sentence, Span
 from neint.text.words import find_whole
 
-RULES = 1
+RULES = 2
 """In the signature. Raise it when a change here moves scores."""
 
 

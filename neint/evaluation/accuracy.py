@@ -131,6 +131,8 @@ def _reading(sentence: Sentence, language: Language) -> Reading:
 
 def _shared_names(source: Reading, reference: Reading) -> list[Shared]:
     """Those that either side's tagger found, and that the other side has too."""
+    if not source.entities and not reference.entities:
+        return []
     shared: dict[Span, Span | None] = {}
     for name in reference.entities:
         if place := locate(name, reference, source):

@@ -105,7 +105,7 @@ class Bleu(Overlap):
         self._bleu = BLEU(tokenize=tokeniser)
         self._ids: dict[str, int] = defaultdict(count().__next__)
         self._is_word_by_word = tokeniser == "13a"  # none of its rules reaches over a space
-        self._ids_of_word = Memo(self._ids_of, _WORDS_TO_REMEMBER)
+        self._ids_of_word = Memo(self._cut_word, _WORDS_TO_REMEMBER)
         super().__init__(self._bleu, references, self._words)
 
     def _words(self, lines: Sequence[str]) -> _Tokens:
@@ -117,6 +117,9 @@ class Bleu(Overlap):
         if self._is_word_by_word:
             return list(chain.from_iterable(map(self._ids_of_word.__getitem__, line.split())))
         return self._ids_of(line.rstrip())
+
+    def _cut_word(self, word: str) -> list[int]:
+        return [self._ids[word]] if word.isalnum() else self._ids_of(word)
 
     def _ids_of(self, text: str) -> list[int]:
         return [self._ids[token] for token in self._bleu.tokenizer(text).split()]

@@ -86,6 +86,12 @@ def test_scores_significance_and_the_verdict():
     )
 
 
+def test_one_line_is_too_few_to_rule_out_chance():
+    scoring = scorer(REFERENCE[:1])
+    scoring.add("wrong", Output(right_in(0).sentences[:1], is_tagged=True))
+    assert set(scoring.add("right", Output(REFERENCE[:1], is_tagged=True)).p.values()) == {1}
+
+
 def test_a_lead_that_seeds_swamp_could_be_chance():
     scoring = scorer(REFERENCE)
     scoring.add("baseline", {"1": right_in(20), "2": right_in(20), "3": right_in(20)})

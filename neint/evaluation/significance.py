@@ -27,6 +27,8 @@ class Estimate(NamedTuple):
 
     value: float
     resampled: Floats
+    rows: Floats
+    """Each line's counts, as the mean over the seeds."""
 
     def interval(self) -> tuple[float, float] | None:
         """The middle 95% of the resamples."""
@@ -43,7 +45,16 @@ class Estimate(NamedTuple):
             return None
         observed = self.value - baseline.value
         as_large = np.abs(differences - observed) >= abs(observed) - _ROUNDING_ERROR
-        return float((as_large.sum() + 1) / (len(differences) + 1))
+        resampled = float((as_large.sum() + 1) / (len(differences) + 1))
+        return max(resampled, self._least_p(baseline))
+
+    def _least_p(self, baseline: "Estimate") -> float:
+        """How often the lines that differ would all favour one system, by the toss of a coin.
+
+        Resamples of very few lines are all alike, and would take any difference for certain.
+        """
+        differing = int((self.rows != baseline.rows).any(axis=1).sum())
+        return min(1.0, 2 * 0.5**differing)
 
 
 class Bootstrap:
@@ -77,4 +88,6 @@ class Bootstrap:
         drawn = np.random.default_rng([_SEED, *system.encode()]).integers(
             len(seeds), size=scores.shape
         )
-        return Estimate(float(np.mean(values)), np.take_along_axis(scores, drawn, 0).mean(axis=0))
+        resampled = np.take_along_axis(scores, drawn, 0).mean(axis=0)
+        rows = np.mean([counts.rows for counts in seeds], axis=0)
+        return Estimate(float(np.mean(values)), resampled, rows)

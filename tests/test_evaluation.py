@@ -16,6 +16,7 @@ from neint.files.lines import read_lines, write_lines
 from neint.languages import Pair, parse_language
 from neint.methods.base import NameTrace
 from neint.names.pairing import Counterpart
+from neint.report.terminal import print_results
 from neint.report.verdict import verdict
 from neint.text.sentence import Place, Sentence, Span
 
@@ -361,3 +362,14 @@ def test_published_m_eta(data):
         output, reference=folder / "references/validation/zh_TW.jsonl"
     ).results.systems
     assert scores.m_eta == pytest.approx(36.84, abs=0.005)
+
+
+def test_a_narrow_terminal_gets_the_table_in_parts_with_no_word_cut(monkeypatch, capsys):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("COLUMNS", "60")
+    scoring = scorer(REFERENCE)
+    scoring.add("production", right_in(10))
+    print_results(scoring.results())
+    shown = capsys.readouterr().out
+    assert shown.count("System") > 1
+    assert all(word in shown for word in ("ne_match", "ne_precision", "25.0 (25/n/a/n/a)"))

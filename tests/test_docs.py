@@ -15,6 +15,7 @@ from neint.files.name_lists import load_names, save_names
 
 ROOT = Path(__file__).parents[1]
 TUTORIAL = ROOT / "docs/tutorial.md"
+START = ROOT / "docs/start.md"
 PAGES = [TUTORIAL, ROOT / "README.md", *sorted(set(ROOT.glob("docs/*.md")) - {TUTORIAL})]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 HARMLESS = ("cat", "cp", "echo", "head", "printf")
@@ -40,10 +41,12 @@ class Reader:
 
     def __init__(self, corpus, cli, trains):
         self._corpus, self._cli, self._trains = corpus, cli, trains
+        self.printed = None  # by the last command, if it ran as the page has it
         self._name_lists = set()  # made anew for each command, which may be for another pair
 
     def follow(self, line):
         subprocess.run(["bash", "-n", "-c", line], check=True)
+        self.printed = None
         words, piped = shlex.split(line, comments=True), None
         if "|" in words and words[0] in HARMLESS:
             piped = subprocess.check_output(line.partition(" | ")[0], shell=True)
@@ -54,7 +57,7 @@ class Reader:
         elif program == "make":
             subprocess.run(["make", "--dry-run", *words], cwd=ROOT, check=True, capture_output=True)
         elif program in HARMLESS:
-            subprocess.run(["bash", "-c", line], check=True)
+            self.printed = subprocess.check_output(["bash", "-c", line], text=True)
 
     def _neint(self, words, piped):
         given, line = parse(words).params, " ".join(words)
@@ -66,7 +69,10 @@ class Reader:
             return
         for word in words:
             self._make_up(Path(word), line)
-        self._cli(*words, *self._shortcut(words[0], given), input=piped)
+        has_faults = words[0] == "check" and "old.de" in words
+        shortcut = self._shortcut(words[0], given)
+        result = self._cli(*words, *shortcut, input=piped, status=int(has_faults))
+        self.printed = None if shortcut or folder else result.output
 
     def _shortcut(self, command, given):
         """The tutorial's first comparison trains. Any other stops when it has read its files."""
@@ -110,6 +116,8 @@ def test_the_commands_on_a_page_work(page, runs, corpus, cli, tmp_path, monkeypa
     for language, code in BLOCK.findall(page.read_text("utf-8")):
         if language == "python":
             exec(code, {"__name__": "page"})
+        if page == START and language == "text" and reader.printed:
+            assert set(code.replace("─", "").split()) <= set(reader.printed.split())
         for line in code.replace("\\\n", " ").splitlines():
             if language in ("sh", "bash") or line.startswith("neint "):
                 reader.follow(line)

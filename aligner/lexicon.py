@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import groupby
 from typing import NamedTuple
 
 from anyascii import anyascii
@@ -115,5 +116,5 @@ def sound_alike(source: str, target: str) -> float:
 def consonants(name: str) -> str:
     """A digit for each group of like consonants, in whatever script the name is written."""
     letters = _SILENT_R.sub("", anyascii(name).lower())
-    groups = "".join(str(match.lastindex) for match in _CONSONANTS.finditer(letters))
-    return re.sub(r"(.)\1+", r"\1", groups)
+    groups = [match.lastindex for match in _CONSONANTS.finditer(letters)]
+    return "".join([str(group) for group, _ in groupby(groups)])

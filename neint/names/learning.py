@@ -185,11 +185,13 @@ def _entries(evidence: dict[str, _Evidence], target_words: Counter[str], pair: P
     entries = {
         source: found.entry(source, target_words, pair) for source, found in evidence.items()
     }
-    common = (source for source, entry in entries.items() if entry.kept >= _KEPT_IF_A_NAME)
+    common = [source for source, entry in entries.items() if entry.kept >= _KEPT_IF_A_NAME]
     matcher = Matcher.of(common, pair.source)
+    common_targets = {target for source in common for target in entries[source].targets}
 
     def is_padded(source: str, entry: Entry) -> bool:
-        inner = (entries[name] for match in matcher.find_all(source) for name in match.values)
+        matches = matcher.find_all(source) if entry.targets[0] in common_targets else []
+        inner = (entries[name] for match in matches for name in match.values)
         names = [one for one in inner if one.kept > _TIMES_AS_COMMON_AS_ITS_PADDING * entry.kept]
         if (stem := place_stem(source)) != source and stem in entries and entries[stem].is_sure:
             names.append(entries[stem])

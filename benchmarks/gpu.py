@@ -8,6 +8,10 @@ The parts, in order of worth, are tests, compare, training, translating, tuning 
 within nine minutes. The zh-en bundle has the first two, and the en-de bundle all. `report` takes
 the folders that hold the bundles and the results. --rehearse puts toy data and a CPU in place of
 the real ones, and with no command goes through all three.
+
+A bundle is under 60 MB, and holds the libraries that the GPU machine may lack. That machine needs
+a checkout, torch, numba, sentencepiece and sacrebleu. Each row is written as it comes, and one that
+fails does not stop the others. `report` prints each target beside its figure.
 """
 
 import argparse

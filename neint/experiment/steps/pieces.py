@@ -140,10 +140,9 @@ def encode(
     _clear(work)
     ids = save("train", train).sources.tokens[:, 0]
     save("dev", dev)
+    times = np.bincount(ids[ids >= len(vocabulary.subwords)], minlength=len(vocabulary))
     unlearned = [
-        token
-        for token, id in vocabulary.ids.items()
-        if np.count_nonzero(ids == id) < _TIMES_TO_LEARN_A_TOKEN
+        token for token, id in vocabulary.ids.items() if times[id] < _TIMES_TO_LEARN_A_TOKEN
     ]
     facts = Encoding(len(vocabulary), unlearned, load_selection(train.selection).longest_source)
     (work.folder / _ENCODING).write_text(json.dumps(facts._asdict()))

@@ -41,7 +41,7 @@ _TRUST_BETWEEN_ROLES = 0.7
 _WORDS_TO_REMEMBER = 200_000
 
 
-class Words:
+class Segments:
     """A text as jieba's dictionary cuts it."""
 
     def __init__(self, text: str, *, guess: bool = False) -> None:
@@ -67,7 +67,7 @@ class ForeignNames:
         self._memory = memory
         self._odds_alone = lru_cache(_WORDS_TO_REMEMBER)(self._weigh)
 
-    def claims(self, sentence: Sentence, words: Words) -> Iterator[Claim]:
+    def claims(self, sentence: Sentence, words: Segments) -> Iterator[Claim]:
         start = end = 0
         total = best = 0.0
         for word_end, odds, is_dot in self._odds_in_place(sentence, words):
@@ -83,7 +83,9 @@ class ForeignNames:
                         yield Claim(span, SHAPED_LIKE_A_NAME)
                 start, total, best = word_end, 0, 0
 
-    def _odds_in_place(self, sentence: Sentence, words: Words) -> Iterator[tuple[int, float, bool]]:
+    def _odds_in_place(
+        self, sentence: Sentence, words: Segments
+    ) -> Iterator[tuple[int, float, bool]]:
         """Each word's end, its odds and whether it is a dot. A space then ends the last run."""
         text = unify_dots(sentence.text)
         has_dots = DOT in text
@@ -124,11 +126,11 @@ def _stands_apart(word: str, part_of_speech: str, memory: Memory) -> bool:
     return not part_of_speech.startswith(_NAME_CLASSES) and not (entry and entry.is_sure)
 
 
-def native_names(sentence: Sentence, words: Words, memory: Memory) -> Iterator[Claim]:
+def native_names(sentence: Sentence, words: Segments, memory: Memory) -> Iterator[Claim]:
     """Chinese people and places, as the tagger and as jieba see them. Each needs two signs."""
     text, edges = sentence.text, set(words.edges)
     tagged = {span[:2]: span.type for span in sentence.entities if edges.issuperset(span[:2])}
-    guesses = Words(text, guess=True)
+    guesses = Segments(text, guess=True)
     guessed = {
         place: part_of_speech[:2]
         for place, (_, part_of_speech) in zip(pairwise(guesses.edges), guesses.tagged, strict=True)
@@ -149,7 +151,7 @@ def native_names(sentence: Sentence, words: Words, memory: Memory) -> Iterator[C
             yield Claim(Span(start, start + len(stem), "LOC"), TAGGED)
 
 
-def by_surname(sentence: Sentence, words: Words, memory: Memory) -> Iterator[Claim]:
+def by_surname(sentence: Sentence, words: Segments, memory: Memory) -> Iterator[Claim]:
     """A surname before a title, or with a given name where the context calls for a person."""
     text, edges = sentence.text, set(words.edges)
     for start, (word, part_of_speech) in zip(words.edges, words.tagged, strict=False):

@@ -66,10 +66,10 @@ class Spotter:
         entry = self._memory.entries.get(lookup_key(sentence.name(claim.span)))
         return entry is not None and claim.trust < CERTAIN and entry.share_kept < _LEAST_SHARE_KEPT
 
-    def _words(self, text: str) -> chinese.Words | None:
-        return chinese.Words(simplified(text)) if self._pair.source.has_chinese_names else None
+    def _words(self, text: str) -> chinese.Segments | None:
+        return chinese.Segments(simplified(text)) if self._pair.source.has_chinese_names else None
 
-    def shapes(self, sentence: Sentence, words: chinese.Words | None = None) -> Iterator[Claim]:
+    def shapes(self, sentence: Sentence, words: chinese.Segments | None = None) -> Iterator[Claim]:
         """All that looks like a name, whether or not memory has it."""
         language, memory = self._pair.source, self._memory
         if not language.separator:
@@ -85,7 +85,7 @@ class Spotter:
         if language.separator:
             yield from spaced.capitalised(sentence, language, memory)
 
-    def _remembered(self, sentence: Sentence, words: chinese.Words | None) -> Iterator[Claim]:
+    def _remembered(self, sentence: Sentence, words: chinese.Segments | None) -> Iterator[Claim]:
         tagged = {span[:2]: span.type for span in sentence.entities}
         for start, end, (name, *_), _ in self._matcher.find_all(sentence.text):
             entry, type = self._memory.entries.get(name), tagged.get((start, end))
